@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.24)
+project(Faltung VERSION 0.1.0 DESCRIPTION "Interactive FFT convolution" LANGUAGES C CXX)
+
+option(FALTUNG_CUDA "Build the CUDA module where nvcc is found" ON)
+option(FALTUNG_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" OFF)
+set(FALTUNG_SANITIZE "" CACHE STRING "Value for -fsanitize=")
+
+include(cmake/toolchain.cmake)
+include(cmake/targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Concurrent)
+
+add_subdirectory(core)
+if(CMAKE_CUDA_COMPILER AND FALTUNG_CUDA)
+    add_subdirectory(gpu)
+endif()
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

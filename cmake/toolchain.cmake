@@ -1,0 +1,50 @@
+# Language levels, warnings and the tools that keep builds quick.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT MSVC)
+    add_compile_options(
+        "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall>")
+endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${FALTUNG_WERROR})
+
+if(FALTUNG_SANITIZE)
+    add_compile_options(-fsanitize=${FALTUNG_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+    add_link_options(-fsanitize=${FALTUNG_SANITIZE})
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold HAVE_MOLD)
+if(HAVE_MOLD)
+    add_link_options($<HOST_LINK:-fuse-ld=mold>)
+endif()
+
+if(FALTUNG_CUDA)
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(CMAKE_CUDA_COMPILER)
+        # Machine code for a major version runs on its later minor ones, and the PTX on all newer cards.
+        set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "CUDA architectures")
+        set(CMAKE_CUDA_STANDARD 20)
+        enable_language(CUDA)
+        # CMake before 3.25.2 does not know nvcc's flag for C++20.
+        set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+        set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+        find_package(CUDAToolkit REQUIRED)
+    endif()
+endif()
