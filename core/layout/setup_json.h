@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/layout/setup.h"
+
+namespace faltung::layout {
+
+std::string setupToJson(const Setup& setup);
+
+/// Throws InputError, which names the field. The result has passed `validate`.
+Setup setupFromJson(std::string_view text);
+
+} // namespace faltung::layout
