@@ -1,4 +1,4 @@
-#include "core/layout/setup.h"
+#include "core/layout/fields.h"
 
 namespace faltung::layout {
 namespace {
@@ -17,6 +17,23 @@ int bufferIndex(const Setup& setup, std::string_view name) {
 
 int planIndex(const Setup& setup, std::string_view name) {
     return indexOf(setup.plans, name);
+}
+
+std::vector<Pointer*> pointersOf(Action& action) {
+    std::vector<Pointer*> pointers;
+    visitFields(action, [&]<class Value>(const Label&, Value& value) {
+        if constexpr (std::is_same_v<Value, Pointer>) {
+            pointers.push_back(&value);
+        }
+    });
+    return pointers;
+}
+
+Shape inMemoryOrder(const Data& data, Shape shape) {
+    if (data.order == Order::Fortran) {
+        std::ranges::reverse(shape);
+    }
+    return shape;
 }
 
 } // namespace faltung::layout

@@ -15,6 +15,11 @@ enum class ConvolutionMode { Circular, Full, Same, Valid };
 /// How a program rebuilds the half of a spectrum that R2C leaves out. Only Hermitian is right in general.
 enum class Mirror { None, Hermitian, LastAxis, LastAxisConjugate, AllAxes };
 
+/// A test signal. x runs along a row, and y from row to row.
+enum class Pattern { Irregular, Ramp, Squares, Ones, CosX, CosY, Cos2Y };
+/// What a replay finds in memory that nobody wrote.
+enum class Poison { Nan, Zero };
+
 /// The statement that a part of the set-up came from.
 struct Origin {
     /// From 1; 0 where there is no source text.
@@ -32,8 +37,9 @@ struct Data {
     std::optional<Precision> precision;
     /// How many separate signals there are.
     std::optional<Index> count;
-    /// For the replay: one signal in memory order, or none for a test pattern.
+    /// For the replay: one signal in memory order, or none for the pattern.
     std::vector<double> values;
+    Pattern pattern = Pattern::Irregular;
 
     bool operator==(const Data&) const = default;
 };
@@ -199,6 +205,7 @@ struct Setup {
     bool hasUnseenSteps = false;
     /// Further things that its reader could not find out. Every verdict repeats them.
     std::vector<std::string> unknowns;
+    Poison poison = Poison::Nan;
 
     bool operator==(const Setup&) const = default;
 };
@@ -210,6 +217,12 @@ void validate(const Setup& setup);
 /// The position of a name in `buffers` or `plans`, or -1.
 int bufferIndex(const Setup& setup, std::string_view name);
 int planIndex(const Setup& setup, std::string_view name);
+
+/// Every pointer that an action holds.
+std::vector<Pointer*> pointersOf(Action& action);
+
+/// A shape in the data's index order, turned so that the slowest axis in memory comes first.
+Shape inMemoryOrder(const Data& data, Shape shape);
 
 } // namespace faltung::layout
 
@@ -230,6 +243,14 @@ struct NamesOf<layout::Operand> {
 template <>
 struct NamesOf<layout::ConvolutionMode> {
     static constexpr std::array names{"circular", "full", "same", "valid"};
+};
+template <>
+struct NamesOf<layout::Pattern> {
+    static constexpr std::array names{"irregular", "ramp", "squares", "ones", "cos(x)", "cos(y)", "cos(2y)"};
+};
+template <>
+struct NamesOf<layout::Poison> {
+    static constexpr std::array names{"nan", "zero"};
 };
 template <>
 struct NamesOf<layout::Mirror> {

@@ -1,0 +1,149 @@
+#include "core/layout/checks/inspection.h"
+
+namespace faltung::layout {
+namespace {
+
+struct Demand {
+    /// The access that reaches furthest; of two that reach as far, cuFFT's.
+    const Access* furthest = nullptr;
+    const Transform* halfSpectrum = nullptr;
+};
+
+std::vector<Demand> demandsOf(const Inspection& inspection) {
+    std::vector<Demand> demands(inspection.setup().buffers.size());
+    const auto reach = [](const Access& access) { return std::pair(access.endByte(), access.isByFft()); };
+    for (const StepFlow& flow : inspection.flow()) {
+        for (const Access& access : flow.accesses) {
+            const Access*& furthest = demands[access.buffer].furthest;
+            if (!furthest || reach(access) > reach(*furthest)) {
+                furthest = &access;
+            }
+        }
+    }
+    for (const Transform& transform : inspection.transforms()) {
+        if (transform.fft.isReal()) {
+            demands[(transform.fft.isFromReal() ? transform.written : transform.read).buffer].halfSpectrum = &transform;
+        }
+    }
+    return demands;
+}
+
+Index complexBytes(const FftPlan& fft, const Shape& shape) {
+    return volumeOf(shape) * fft.batch * 2 * bytesOf(fft.precision());
+}
+
+/// The slip that gives exactly the size that was allocated, if one does.
+std::string likelyCause(const Transform& transform, Index bytes) {
+    const FftPlan& fft = transform.fft;
+    Shape shape = fft.n;
+    if (transform.exec.isInPlace() && 2 * bytes == complexBytes(fft, shape)) {
+        return " That fits the real data, but its spectrum is larger.";
+    }
+    shape.front() = shape.front() / 2 + 1;
+    if (fft.rank() > 1 && shape.front() != fft.n.front() && fft.n.front() != fft.n.back() && bytes == complexBytes(fft, shape)) {
+        return fmt::format(" The wrong axis was halved: the spectrum is {}, not {}.",
+                           formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input)), formatShape(shape));
+    }
+    shape = fft.n;
+    shape.back() /= 2;
+    return bytes == complexBytes(fft, shape) ? fmt::format(" A row has n/2 + 1 = {} bins, not n/2.", shape.back() + 1) : "";
+}
+
+/// A buffer that holds the packed array to the byte shows that the plan is wrong, and not the allocation.
+void offerPacking(Finding& finding, const Transform& transform, const Access& access, Index bytes) {
+    const Side side = access.role == Role::FftReads ? Side::Input : Side::Output;
+    if (transform.exec.isInPlace() || !transform.fft.on(side).embed ||
+        access.offsetBytes + volumeOf(access.lattice.counts) * access.element.bytes() != bytes) {
+        return;
+    }
+    FftPlan packed = transform.fft;
+    packed.on(side) = packedEmbedding(packed, side, false);
+    finding.fix = fmt::format("The packed array fits exactly: use {}. Or allocate {} bytes.",
+                              embeddingText(packed.on(side), side), access.endByte());
+    finding.apply = [step = transform.step, packed](Setup& setup) { replan(setup, step, packed); };
+}
+
+/// A loop that runs past the array is shortened, and its buffer left alone.
+void offerShorterLoop(Finding& finding, const Inspection& inspection, const Access& access) {
+    const std::optional<Content>& content = inspection.flow()[access.step].input;
+    const Action& action = inspection.setup().steps[access.step].action;
+    const Index needed = content ? spanOf(content->stored.lattice) : 0;
+    if (!content || spanOf(access.lattice) <= needed ||
+        !(std::holds_alternative<Multiply>(action) || std::holds_alternative<Scale>(action))) {
+        return;
+    }
+    finding.fix = fmt::format("Stop the loop after {}.", countOf(needed, access.element));
+    finding.apply = [step = access.step, needed](Setup& setup) {
+        Action& loop = setup.steps[step].action;
+        (std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).count : std::get<Multiply>(loop).count) = needed;
+    };
+}
+
+std::function<void(Setup&)> allocating(const Access& access) {
+    return [buffer = access.buffer, bytes = access.endByte()](Setup& setup) { setup.buffers[buffer].bytes = bytes; };
+}
+
+void reportTooSmall(Inspection& inspection, const Buffer& buffer, const Demand& demand) {
+    const Access& access = *demand.furthest;
+    const Index bytes = *buffer.bytes;
+    Finding finding{.kind = "buffer-too-small",
+                    .message = fmt::format("{} {} up to byte {} of '{}', which has {}{} bytes: {} too few.{}",
+                                           access.isByFft() ? "cuFFT" : fmt::format("Step {}", access.step + 1),
+                                           access.isWrite() ? "writes" : "reads", access.endByte(), buffer.name,
+                                           buffer.isUpperBound ? "at most " : "", bytes, access.endByte() - bytes,
+                                           demand.halfSpectrum ? likelyCause(*demand.halfSpectrum, bytes) : ""),
+                    .fix = fmt::format("Allocate {} bytes.", access.endByte()),
+                    .apply = allocating(access),
+                    .mark = Mark{access.step, access.buffer, bytes, access.endByte()}};
+    if (access.isByFft()) {
+        offerPacking(finding, inspection.transformAt(access.step), access, bytes);
+    } else {
+        offerShorterLoop(finding, inspection, access);
+    }
+    inspection.report(std::move(finding));
+}
+
+void checkOversized(Inspection& inspection, const Buffer& buffer, const Demand& demand) {
+    const Access& access = *demand.furthest;
+    if (!demand.halfSpectrum || access.offsetBytes > 0) {
+        return;
+    }
+    const FftPlan& fft = demand.halfSpectrum->fft;
+    const Index wholeBytes = complexBytes(fft, fft.n);
+    if (access.endByte() >= wholeBytes || *buffer.bytes < wholeBytes) {
+        return;
+    }
+    inspection.report({.kind = "oversized",
+                       .severity = Severity::Note,
+                       .message = fmt::format("'{}' has {} bytes, room for a whole spectrum of {}, but cuFFT keeps only {} "
+                                              "bins: the last axis is halved. That is safe, but wasteful.",
+                                              buffer.name, *buffer.bytes, formatShape(fft.n),
+                                              formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input))),
+                       .fix = fmt::format("Allocate {} bytes.", access.endByte()),
+                       .apply = allocating(access),
+                       .mark = Mark{access.step, access.buffer, access.endByte(), *buffer.bytes}});
+}
+
+} // namespace
+
+void checkBufferSizes(Inspection& inspection) {
+    const std::vector<Demand> demands = demandsOf(inspection);
+    for (std::size_t index = 0; index < demands.size(); ++index) {
+        const Buffer& buffer = inspection.setup().buffers[index];
+        const Demand& demand = demands[index];
+        if (!demand.furthest) {
+            continue;
+        }
+        const Index needed = demand.furthest->endByte();
+        if (buffer.bytes && *buffer.bytes < needed) {
+            reportTooSmall(inspection, buffer, demand);
+        } else if (!buffer.bytes || buffer.isUpperBound) {
+            inspection.cannotCheck(fmt::format("the size of '{}', which needs {} bytes{}", buffer.name, needed,
+                                               buffer.bytes ? ": only its pool's block is known" : ""));
+        } else {
+            checkOversized(inspection, buffer, demand);
+        }
+    }
+}
+
+} // namespace faltung::layout
