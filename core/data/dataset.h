@@ -11,6 +11,8 @@ namespace faltung {
 struct AxisScale {
     double step = 1;
     std::string unit;
+    /// Where sample 0 lies.
+    double origin = 0;
 
     bool operator==(const AxisScale&) const = default;
 };
@@ -30,6 +32,30 @@ struct Dataset {
     bool hasAlpha = false;
     /// The largest value of the integer type that held the samples, such as 255; otherwise 0.
     double fullScale = 0;
+    /// A 1D array that was written as a column of text. As a kernel, it runs down a picture.
+    bool isColumn = false;
+    /// The headings of a table that has a time column, that column's first. Otherwise none.
+    std::vector<std::string> headings;
+    /// The cards of a FITS header, without those that describe how the values were stored.
+    std::vector<std::string> fitsHeader;
 };
+
+/// The scale of an axis, also where the dataset has none.
+AxisScale scaleOf(const Dataset& data, int axis);
+
+/// Samples per second along the first axis, or 0 where that axis is not time.
+double sampleRateOf(const Dataset& data);
+
+/// The dataset's letters; for a bare array, space axes and a last one of 2 to 4 as channels.
+std::string likelyAxes(const Dataset& data);
+
+/// The last `rank` of "zyx", after a t for each axis beyond three.
+std::string spaceLetters(int rank);
+
+/// Axis i of the result is axis order[i] of `data`, with its letter and scale.
+Dataset transposed(Dataset data, const std::vector<int>& order);
+
+/// Moves the channel axis, if there is one, to the end.
+Dataset withChannelsLast(Dataset data);
 
 } // namespace faltung
