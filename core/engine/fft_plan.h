@@ -19,6 +19,12 @@ struct NamesOf<Direction> {
     static constexpr std::array names{"forward", "inverse"};
 };
 
+constexpr TransformType atPrecision(TransformType type, Precision precision) {
+    constexpr int typesPerPrecision = 3;
+    return static_cast<TransformType>(static_cast<int>(type) % typesPerPrecision +
+                                      (precision == Precision::Float64 ? typesPerPrecision : 0));
+}
+
 struct ElementType {
     Precision precision = Precision::Float32;
     Domain domain = Domain::Real;

@@ -8,9 +8,9 @@ namespace faltung::layout {
 namespace {
 
 /// Causes come before their consequences, which is also the order in which fixes are applied.
-constexpr std::array allChecks{checkPlans,     checkShapes,      checkPrecision, checkOverlap,
-                               checkSpacing,   checkAlignment,   checkConvolution, checkSymmetry,
-                               checkLifetimes, checkLoops,       checkBufferSizes};
+constexpr std::array allChecks{checkPlans,     checkShapes,    checkPrecision,   checkOverlap,
+                               checkSpacing,   checkAlignment, checkConvolution, checkSymmetry,
+                               checkLifetimes, checkLoops,     checkBufferSizes};
 
 Verdict inspect(const Setup& setup) {
     validate(setup);
@@ -69,7 +69,8 @@ Setup fixAllBut(Setup setup, const std::set<Subject>& spared) {
     Verdict verdict = inspect(setup);
     for (std::size_t round = 0; round < mostRounds; ++round) {
         const auto next = std::ranges::find_if(verdict.findings, [&](const Finding& finding) {
-            return finding.severity == Severity::Error && finding.apply && !spared.contains(subjectOf(finding));
+            return finding.severity == Severity::Error && finding.apply &&
+                   !spared.contains(subjectOf(finding));
         });
         if (next == verdict.findings.end()) {
             break;

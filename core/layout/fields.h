@@ -17,7 +17,8 @@ struct Label {
 inline constexpr Index largestSize = Index{1} << 58;
 
 /// In the order of Action's alternatives.
-inline constexpr std::array actionNames{"write", "exec", "multiply", "scale", "addToBin", "copy", "read", "opaque"};
+inline constexpr std::array actionNames{"write",    "exec", "multiply", "scale",
+                                        "addToBin", "copy", "read",     "opaque"};
 
 /// An action of the alternative with this index, with its default values.
 template <std::size_t Alternative = 0>
@@ -32,7 +33,8 @@ Action makeAction(std::size_t index) {
 
 void visitFields(Data& data, auto&& visit) {
     visit({"shape", "One signal as you mean it: the real one, for C2R too"}, data.shape);
-    visit({"order", "C: the last index runs fastest. F: the first does, as in Fortran and MATLAB"}, data.order);
+    visit({"order", "C: the last index runs fastest. F: the first does, as in Fortran and MATLAB"},
+          data.order);
     visit({"precision", "The type of your samples"}, data.precision);
     visit({"count", "How many separate signals there are"}, data.count);
     visit({"pattern", "The signal for the replay, where no values are given"}, data.pattern);

@@ -11,7 +11,10 @@ using Json = nlohmann::ordered_json;
 Json toJson(const std::vector<Finding>& findings) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
-        Json entry{{"kind", finding.kind}, {"severity", nameOf(finding.severity)}, {"message", finding.message}, {"fix", finding.fix}};
+        Json entry{{"kind", finding.kind},
+                   {"severity", nameOf(finding.severity)},
+                   {"message", finding.message},
+                   {"fix", finding.fix}};
         for (const Citation& citation : finding.citations) {
             Json line{{"line", citation.origin.line}, {"text", citation.origin.text}};
             if (citation.replacement) {
@@ -38,7 +41,8 @@ std::string formatFindings(const std::vector<Finding>& findings, std::string_vie
             text += fmt::format("  fix: {}\n", finding.fix);
         }
         for (const auto& [origin, replacement] : finding.citations) {
-            text += fmt::format("  {}{}{}:\n    - {}\n", sourceName, sourceName.empty() ? "line " : ":", origin.line, origin.text);
+            text += fmt::format("  {}{}{}:\n    - {}\n", sourceName, sourceName.empty() ? "line " : ":",
+                                origin.line, origin.text);
             if (replacement && !replacement->empty()) {
                 text += fmt::format("    + {}\n", *replacement);
             }
@@ -50,12 +54,15 @@ std::string formatFindings(const std::vector<Finding>& findings, std::string_vie
 std::string formatVerdict(const Verdict& verdict, std::string_view sourceName) {
     std::string text = formatFindings(verdict.findings, sourceName);
     if (!verdict.hasErrors()) {
-        text += verdict.unchecked.empty() ? "No mistake found.\n" : "No mistake found in what could be checked.\n";
+        text += verdict.unchecked.empty() ? "No mistake found.\n"
+                                          : "No mistake found in what could be checked.\n";
     }
     if (verdict.inBytesNeeded > 0) {
-        text += fmt::format("Bytes needed: {} for the input, {} for the output.\n", verdict.inBytesNeeded, verdict.outBytesNeeded);
+        text += fmt::format("Bytes needed: {} for the input, {} for the output.\n", verdict.inBytesNeeded,
+                            verdict.outBytesNeeded);
     }
-    text += verdict.unchecked.empty() ? "Not checked: only whether your program does what this set-up says.\n" : "Not checked:\n";
+    text += verdict.unchecked.empty() ? "Not checked: only whether your program does what this set-up says.\n"
+                                      : "Not checked:\n";
     for (const std::string& what : verdict.unchecked) {
         text += fmt::format("  - {}\n", what);
     }

@@ -92,7 +92,8 @@ Json write(Value& value) {
     } else if constexpr (std::is_same_v<Value, Pointer>) {
         return value.offsetBytes == 0 ? Json(value.buffer) : writePart(value, {});
     } else if constexpr (std::is_same_v<Value, Step>) {
-        return writePart(value, {makeAction(value.action.index())}, {{"do", actionNames[value.action.index()]}});
+        return writePart(value, {makeAction(value.action.index())},
+                         {{"do", actionNames[value.action.index()]}});
     } else {
         return writePart(value, {});
     }
@@ -119,14 +120,16 @@ void readPart(const Json& json, const std::string& path, Part& part, std::set<st
     });
     for (const auto& item : json.items()) {
         if (!keys.contains(item.key())) {
-            throw InputError(fmt::format("{}{} is not a field; the fields here are {}", prefix, item.key(), fmt::join(keys, ", ")));
+            throw InputError(fmt::format("{}{} is not a field; the fields here are {}", prefix, item.key(),
+                                         fmt::join(keys, ", ")));
         }
     }
     expect(!std::is_same_v<Part, Plan> || json.contains("type"), prefix + "type", "given");
 }
 
 void readStep(const Json& json, const std::string& path, Step& step) {
-    const auto name = std::ranges::find_if(actionNames, [&](const char* candidate) { return json.contains("do") && json["do"] == candidate; });
+    const auto name = std::ranges::find_if(
+        actionNames, [&](const char* candidate) { return json.contains("do") && json["do"] == candidate; });
     expect(name != actionNames.end(), path + ".do", fmt::format("one of {}", fmt::join(actionNames, ", ")));
     step.action = makeAction(name - actionNames.begin());
     readPart(json, path, step, {"do"});
@@ -141,7 +144,8 @@ void read(const Json& json, const std::string& path, Value& value) {
         expect(json.is_boolean(), path, "true or false");
         value = json.get<bool>();
     } else if constexpr (std::is_integral_v<Value>) {
-        expect(json.is_number_integer() && std::abs(json.get<double>()) < static_cast<double>(std::numeric_limits<Value>::max()),
+        expect(json.is_number_integer() &&
+                   std::abs(json.get<double>()) < static_cast<double>(std::numeric_limits<Value>::max()),
                path, "a whole number of at most 2^58");
         value = json.get<Value>();
     } else if constexpr (std::is_same_v<Value, double>) {
@@ -175,9 +179,11 @@ std::string oneLine(const Json& json) {
     }
     std::vector<std::string> parts;
     for (const auto& item : json.items()) {
-        parts.push_back(json.is_object() ? fmt::format("\"{}\": {}", item.key(), oneLine(item.value())) : oneLine(item.value()));
+        parts.push_back(json.is_object() ? fmt::format("\"{}\": {}", item.key(), oneLine(item.value()))
+                                         : oneLine(item.value()));
     }
-    return json.is_object() ? fmt::format("{{{}}}", fmt::join(parts, ", ")) : fmt::format("[{}]", fmt::join(parts, ", "));
+    return json.is_object() ? fmt::format("{{{}}}", fmt::join(parts, ", "))
+                            : fmt::format("[{}]", fmt::join(parts, ", "));
 }
 
 Json parse(std::string_view text) {
@@ -193,7 +199,8 @@ Json parse(std::string_view text) {
         return Json::parse(text, watch, true, true);
     } catch (const Json::exception& error) {
         const std::string_view reason = error.what();
-        throw InputError(fmt::format("broken JSON{}: {}", lastKey.empty() ? "" : " at or after the field " + lastKey,
+        throw InputError(fmt::format("broken JSON{}: {}",
+                                     lastKey.empty() ? "" : " at or after the field " + lastKey,
                                      reason.substr(reason.find(' ') + 1)));
     }
 }
@@ -222,7 +229,8 @@ Setup setupFromJson(std::string_view text) {
     if (!json.contains(versionKey)) {
         throw InputError(fmt::format("this is not a set-up: the field {} is missing", versionKey));
     }
-    expect(json[versionKey] == formatVersion, versionKey, fmt::format("{}; a later format needs a later Faltung", formatVersion));
+    expect(json[versionKey] == formatVersion, versionKey,
+           fmt::format("{}; a later format needs a later Faltung", formatVersion));
     Setup setup;
     readPart(json, "", setup, {versionKey});
     validate(setup);

@@ -31,7 +31,8 @@ public:
         if constexpr (std::is_same_v<Value, Index>) {
             if (value < label.least || value > largestSize) {
                 fail(fmt::format("{} must be {}, not {}", label.key,
-                                 value > 0 ? "at most 2^58" : fmt::format("at least {}", label.least), value));
+                                 value > 0 ? "at most 2^58" : fmt::format("at least {}", label.least),
+                                 value));
             }
         } else if constexpr (std::is_same_v<Value, double>) {
             if (!std::isfinite(value) || (value == 0 && std::string_view(label.key) == "divisor")) {
@@ -98,7 +99,8 @@ void validateEmbedding(const RangeCheck& check, const FftPlan& fft, Side side) {
         check({embed, ""}, (*given.embed)[axis]);
         storage[axis] = std::max(storage[axis], (*given.embed)[axis]);
     }
-    check.requireVolume(fmt::format("{} times {}", embed, stride), storage, static_cast<double>(given.stride));
+    check.requireVolume(fmt::format("{} times {}", embed, stride), storage,
+                        static_cast<double>(given.stride));
     check.requireVolume(fmt::format("batch times {}", dist), {fft.batch, given.dist});
 }
 
@@ -151,7 +153,8 @@ void validateStep(const Setup& setup, std::size_t index) {
     if (const auto* write = std::get_if<Write>(&action)) {
         const Shape shape = operandShape(setup, write->operand);
         check.requireVolume("paddedTo", write->paddedTo);
-        check.require(write->paddedTo.empty() || std::ranges::equal(shape, write->paddedTo, std::less_equal{}),
+        check.require(write->paddedTo.empty() ||
+                          std::ranges::equal(shape, write->paddedTo, std::less_equal{}),
                       "paddedTo must hold the shape of what is written, on each axis");
         check.require(write->shift.empty() || write->shift.size() == shape.size(),
                       "shift needs one entry for each axis of what is written");
@@ -176,7 +179,8 @@ void validateNames(const std::vector<Named>& parts, const char* what) {
 
 void validate(const Setup& setup) {
     if (std::max({setup.buffers.size(), setup.plans.size(), setup.steps.size()}) > mostParts) {
-        throw InputError(fmt::format("buffers, plans and steps: a set-up holds at most {} of each", mostParts));
+        throw InputError(
+            fmt::format("buffers, plans and steps: a set-up holds at most {} of each", mostParts));
     }
     validateNames(setup.buffers, "buffers");
     validateNames(setup.plans, "plans");

@@ -28,10 +28,11 @@ void checkAlignment(Inspection& inspection) {
             const Access& access = transform.on(side);
             inspection.report(
                 {.kind = "misaligned",
-                 .message = fmt::format("The address {} is {} mod {}. Both pointers of a {} transform, a real one too, "
-                                        "need the alignment of {}, or cuFFT returns CUFFT_INVALID_VALUE.",
-                                        pointerText(pointer), pointer.offsetBytes % alignment, alignment,
-                                        nameOf(transform.fft.type), typeName(complex)),
+                 .message = fmt::format(
+                     "The address {} is {} mod {}. Both pointers of a {} transform, a real one too, "
+                     "need the alignment of {}, or cuFFT returns CUFFT_INVALID_VALUE.",
+                     pointerText(pointer), pointer.offsetBytes % alignment, alignment,
+                     nameOf(transform.fft.type), typeName(complex)),
                  .fix = fmt::format("Align it to {} bytes: start the array at byte {}.", alignment, aligned),
                  .apply = [pointer, aligned](Setup& setup) { movePointer(setup, pointer, aligned); },
                  .mark = markElement(access, Shape(access.lattice.counts.size(), 0))});

@@ -22,7 +22,8 @@ std::vector<Demand> demandsOf(const Inspection& inspection) {
     }
     for (const Transform& transform : inspection.transforms()) {
         if (transform.fft.isReal()) {
-            demands[(transform.fft.isFromReal() ? transform.written : transform.read).buffer].halfSpectrum = &transform;
+            demands[(transform.fft.isFromReal() ? transform.written : transform.read).buffer].halfSpectrum =
+                &transform;
         }
     }
     return demands;
@@ -40,20 +41,45 @@ std::string likelyCause(const Transform& transform, Index bytes) {
         return " That fits the real data, but its spectrum is larger.";
     }
     shape.front() = shape.front() / 2 + 1;
-    if (fft.rank() > 1 && shape.front() != fft.n.front() && fft.n.front() != fft.n.back() && bytes == complexBytes(fft, shape)) {
+    if (fft.rank() > 1 && shape.front() != fft.n.front() && fft.n.front() != fft.n.back() &&
+        bytes == complexBytes(fft, shape)) {
         return fmt::format(" The wrong axis was halved: the spectrum is {}, not {}.",
-                           formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input)), formatShape(shape));
+                           formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input)),
+                           formatShape(shape));
     }
     shape = fft.n;
     shape.back() /= 2;
-    return bytes == complexBytes(fft, shape) ? fmt::format(" A row has n/2 + 1 = {} bins, not n/2.", shape.back() + 1) : "";
+    return bytes == complexBytes(fft, shape)
+               ? fmt::format(" A row has n/2 + 1 = {} bins, not n/2.", shape.back() + 1)
+               : "";
+}
+
+/// Whether some step says that it spaces the array in this access's buffer with gaps.
+bool isMeantWithGaps(const Inspection& inspection, const Access& access) {
+    const Setup& setup = inspection.setup();
+    for (std::size_t step = 0; step < setup.steps.size(); ++step) {
+        const auto* write = std::get_if<Write>(&setup.steps[step].action);
+        const auto* read = std::get_if<Read>(&setup.steps[step].action);
+        const bool statesSpacing =
+            (write && write->spacing != Spacing{}) || (read && read->spacing != Spacing{});
+        for (const Access& other : inspection.flow()[step].accesses) {
+            const bool feedsAccess = other.role == Role::FftWrites && access.role == Role::FftReads;
+            if ((statesSpacing || feedsAccess) && other.buffer == access.buffer &&
+                spanOf(other.lattice) > volumeOf(other.lattice.counts)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// A buffer that holds the packed array to the byte shows that the plan is wrong, and not the allocation.
-void offerPacking(Finding& finding, const Transform& transform, const Access& access, Index bytes) {
+void offerPacking(Finding& finding, const Inspection& inspection, const Access& access, Index bytes) {
+    const Transform& transform = inspection.transformAt(access.step);
     const Side side = access.role == Role::FftReads ? Side::Input : Side::Output;
     if (transform.exec.isInPlace() || !transform.fft.on(side).embed ||
-        access.offsetBytes + volumeOf(access.lattice.counts) * access.element.bytes() != bytes) {
+        access.offsetBytes + volumeOf(access.lattice.counts) * access.element.bytes() != bytes ||
+        isMeantWithGaps(inspection, access)) {
         return;
     }
     FftPlan packed = transform.fft;
@@ -75,28 +101,32 @@ void offerShorterLoop(Finding& finding, const Inspection& inspection, const Acce
     finding.fix = fmt::format("Stop the loop after {}.", countOf(needed, access.element));
     finding.apply = [step = access.step, needed](Setup& setup) {
         Action& loop = setup.steps[step].action;
-        (std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).count : std::get<Multiply>(loop).count) = needed;
+        (std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).count : std::get<Multiply>(loop).count) =
+            needed;
     };
 }
 
 std::function<void(Setup&)> allocating(const Access& access) {
-    return [buffer = access.buffer, bytes = access.endByte()](Setup& setup) { setup.buffers[buffer].bytes = bytes; };
+    return [buffer = access.buffer, bytes = access.endByte()](Setup& setup) {
+        setup.buffers[buffer].bytes = bytes;
+    };
 }
 
 void reportTooSmall(Inspection& inspection, const Buffer& buffer, const Demand& demand) {
     const Access& access = *demand.furthest;
     const Index bytes = *buffer.bytes;
     Finding finding{.kind = "buffer-too-small",
-                    .message = fmt::format("{} {} up to byte {} of '{}', which has {}{} bytes: {} too few.{}",
-                                           access.isByFft() ? "cuFFT" : fmt::format("Step {}", access.step + 1),
-                                           access.isWrite() ? "writes" : "reads", access.endByte(), buffer.name,
-                                           buffer.isUpperBound ? "at most " : "", bytes, access.endByte() - bytes,
-                                           demand.halfSpectrum ? likelyCause(*demand.halfSpectrum, bytes) : ""),
+                    .message =
+                        fmt::format("{} {} up to byte {} of '{}', which has {}{} bytes: {} too few.{}",
+                                    access.isByFft() ? "cuFFT" : fmt::format("Step {}", access.step + 1),
+                                    access.isWrite() ? "writes" : "reads", access.endByte(), buffer.name,
+                                    buffer.isUpperBound ? "at most " : "", bytes, access.endByte() - bytes,
+                                    demand.halfSpectrum ? likelyCause(*demand.halfSpectrum, bytes) : ""),
                     .fix = fmt::format("Allocate {} bytes.", access.endByte()),
                     .apply = allocating(access),
                     .mark = Mark{access.step, access.buffer, bytes, access.endByte()}};
     if (access.isByFft()) {
-        offerPacking(finding, inspection.transformAt(access.step), access, bytes);
+        offerPacking(finding, inspection, access, bytes);
     } else {
         offerShorterLoop(finding, inspection, access);
     }
@@ -113,15 +143,16 @@ void checkOversized(Inspection& inspection, const Buffer& buffer, const Demand& 
     if (access.endByte() >= wholeBytes || *buffer.bytes < wholeBytes) {
         return;
     }
-    inspection.report({.kind = "oversized",
-                       .severity = Severity::Note,
-                       .message = fmt::format("'{}' has {} bytes, room for a whole spectrum of {}, but cuFFT keeps only {} "
-                                              "bins: the last axis is halved. That is safe, but wasteful.",
-                                              buffer.name, *buffer.bytes, formatShape(fft.n),
-                                              formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input))),
-                       .fix = fmt::format("Allocate {} bytes.", access.endByte()),
-                       .apply = allocating(access),
-                       .mark = Mark{access.step, access.buffer, access.endByte(), *buffer.bytes}});
+    inspection.report(
+        {.kind = "oversized",
+         .severity = Severity::Note,
+         .message = fmt::format("'{}' has {} bytes, room for a whole spectrum of {}, but cuFFT keeps only {} "
+                                "bins: the last axis is halved. That is safe, but wasteful.",
+                                buffer.name, *buffer.bytes, formatShape(fft.n),
+                                formatShape(fft.shapeOn(fft.isFromReal() ? Side::Output : Side::Input))),
+         .fix = fmt::format("Allocate {} bytes.", access.endByte()),
+         .apply = allocating(access),
+         .mark = Mark{access.step, access.buffer, access.endByte(), *buffer.bytes}});
 }
 
 } // namespace
@@ -138,7 +169,8 @@ void checkBufferSizes(Inspection& inspection) {
         if (buffer.bytes && *buffer.bytes < needed) {
             reportTooSmall(inspection, buffer, demand);
         } else if (!buffer.bytes || buffer.isUpperBound) {
-            inspection.cannotCheck(fmt::format("the size of '{}', which needs {} bytes{}", buffer.name, needed,
+            inspection.cannotCheck(fmt::format("the size of '{}', which needs {} bytes{}", buffer.name,
+                                               needed,
                                                buffer.bytes ? ": only its pool's block is known" : ""));
         } else {
             checkOversized(inspection, buffer, demand);

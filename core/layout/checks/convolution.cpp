@@ -70,16 +70,21 @@ bool checkWrapAround(Inspection& inspection, const Chain& chain, const Convoluti
     if (size == chain.fftSize) {
         return false;
     }
-    const std::string task = fmt::format("The {} convolution of {} with {}", nameOf(mode), formatShape(operandShape(setup, Operand::Signal)),
+    const std::string task = fmt::format("The {} convolution of {} with {}", nameOf(mode),
+                                         formatShape(operandShape(setup, Operand::Signal)),
                                          formatShape(operandShape(setup, Operand::Kernel)));
-    inspection.report({.kind = "wrap-around",
-                       .message = mode == ConvolutionMode::Circular
-                                      ? fmt::format("{} wraps at the signal's own size, but the FFT wraps at {}.", task, formatShape(chain.fftSize))
-                                      : fmt::format("{} needs an FFT of at least {}. At {}, its tail wraps round and is added to its start.",
-                                                    task, formatShape(window.leastFftSize), formatShape(chain.fftSize)),
-                       .fix = fmt::format("Pad the signal and the kernel with zeros to {}, and plan that size.", formatShape(size)),
-                       .apply = [old = chain.fftSize, size](Setup& fixed) { setFftSize(fixed, old, size); },
-                       .mark = markAll(chain.result)});
+    inspection.report(
+        {.kind = "wrap-around",
+         .message = mode == ConvolutionMode::Circular
+                        ? fmt::format("{} wraps at the signal's own size, but the FFT wraps at {}.", task,
+                                      formatShape(chain.fftSize))
+                        : fmt::format("{} needs an FFT of at least {}. At {}, its tail wraps round and is "
+                                      "added to its start.",
+                                      task, formatShape(window.leastFftSize), formatShape(chain.fftSize)),
+         .fix = fmt::format("Pad the signal and the kernel with zeros to {}, and plan that size.",
+                            formatShape(size)),
+         .apply = [old = chain.fftSize, size](Setup& fixed) { setFftSize(fixed, old, size); },
+         .mark = markAll(chain.result)});
     return true;
 }
 
@@ -88,14 +93,19 @@ bool checkConjugate(Inspection& inspection, const Chain& chain) {
     if (chain.product.conjugateKernel == correlate) {
         return false;
     }
-    inspection.report({.kind = "correlation",
-                       .message = correlate ? "The product does not conjugate the kernel's spectrum, so it gives a convolution, "
-                                              "and you mean a correlation."
-                                            : "The product conjugates the kernel's spectrum, which reverses the kernel: it gives a "
-                                              "correlation, and you mean a convolution.",
-                       .fix = correlate ? "Multiply by the conjugate of the kernel's spectrum." : "Multiply without the conjugate.",
-                       .apply = [step = chain.productStep, correlate](Setup& setup) { actionAt<Multiply>(setup, step).conjugateKernel = correlate; },
-                       .mark = markAll(inspection.flow()[chain.productStep].accesses[1])});
+    inspection.report(
+        {.kind = "correlation",
+         .message =
+             correlate
+                 ? "The product does not conjugate the kernel's spectrum, so it gives a convolution, "
+                   "and you mean a correlation."
+                 : "The product conjugates the kernel's spectrum, which reverses the kernel: it gives a "
+                   "correlation, and you mean a convolution.",
+         .fix = correlate ? "Multiply by the conjugate of the kernel's spectrum."
+                          : "Multiply without the conjugate.",
+         .apply = [step = chain.productStep,
+                   correlate](Setup& setup) { actionAt<Multiply>(setup, step).conjugateKernel = correlate; },
+         .mark = markAll(inspection.flow()[chain.productStep].accesses[1])});
     return true;
 }
 
@@ -107,7 +117,9 @@ void checkOrigin(Inspection& inspection, const Chain& chain, const ConvolutionWi
     Shape first;
     for (std::size_t axis = 0; axis < kernelShape.size(); ++axis) {
         const Index length = chain.fftSize[axis];
-        const auto nearestToZero = [&](Index value) { return modulo(value + length / 2, length) - length / 2; };
+        const auto nearestToZero = [&](Index value) {
+            return modulo(value + length / 2, length) - length / 2;
+        };
         const Index kernelShift = entry(chain.kernel.shift, axis);
         const Index start = entry(chain.read.first, axis) - entry(chain.signal.shift, axis) +
                             (isReversed ? kernelShape[axis] - 1 + kernelShift : -kernelShift);
@@ -118,17 +130,24 @@ void checkOrigin(Inspection& inspection, const Chain& chain, const ConvolutionWi
     if (std::ranges::all_of(early, [](Index offset) { return offset == 0; })) {
         return;
     }
-    Finding finding{.kind = "kernel-origin",
-                    .message = fmt::format("The result is shifted: what is read as output 0 is output ({}) of the {} result. Where the "
-                                           "kernel is put and where the result is read do not go together.",
-                                           fmt::join(early, ", "), nameOf(inspection.setup().convolution->mode)),
-                    .mark = markAll(inspection.flow()[chain.kernelStep].accesses[0])};
+    Finding finding{
+        .kind = "kernel-origin",
+        .message = fmt::format(
+            "The result is shifted: what is read as output 0 is output ({}) of the {} result. Where the "
+            "kernel is put and where the result is read do not go together.",
+            fmt::join(early, ", "), nameOf(inspection.setup().convolution->mode)),
+        .mark = markAll(inspection.flow()[chain.kernelStep].accesses[0])};
     if (chain.read.first.empty()) {
-        finding.fix = fmt::format("Put the kernel's sample 0 at ({}), wrapped round the array.", fmt::join(shift, ", "));
-        finding.apply = [step = chain.kernelStep, shift](Setup& setup) { actionAt<Write>(setup, step).shift = shift; };
+        finding.fix = fmt::format("Put the kernel's sample 0 at ({}), wrapped round the array.",
+                                  fmt::join(shift, ", "));
+        finding.apply = [step = chain.kernelStep, shift](Setup& setup) {
+            actionAt<Write>(setup, step).shift = shift;
+        };
     } else {
         finding.fix = fmt::format("Read the result from ({}) on.", fmt::join(first, ", "));
-        finding.apply = [step = chain.readStep, first](Setup& setup) { actionAt<Read>(setup, step).first = first; };
+        finding.apply = [step = chain.readStep, first](Setup& setup) {
+            actionAt<Read>(setup, step).first = first;
+        };
     }
     inspection.report(std::move(finding));
 }
@@ -143,19 +162,23 @@ void checkFactors(Inspection& inspection, int step, const StepFlow& flow) {
     const Lattice& kernel = flow.kernel->stored.lattice;
     const Transform& signalTransform = inspection.transformAt(flow.input->lastExec);
     const Transform& kernelTransform = inspection.transformAt(flow.kernel->lastExec);
-    const bool isSameSize = signalTransform.fft.n == kernelTransform.fft.n && (kernel.counts[0] == 1 || kernel.counts[0] == signal.counts[0]);
+    const bool isSameSize = signalTransform.fft.n == kernelTransform.fft.n &&
+                            (kernel.counts[0] == 1 || kernel.counts[0] == signal.counts[0]);
     if (isSameSize && signalShape(signal) == signalShape(kernel) && !firstDisagreement(signal, kernel) &&
         kernelPeriod(*flow.input, *flow.kernel) >= spanOf(kernel)) {
         return;
     }
-    inspection.report({.kind = isSameSize ? "row-pitch" : "plan-length",
-                       .severity = severityFor(*flow.kernel),
-                       .message = fmt::format("Step {} multiplies element by element, but plans '{}' and '{}' lay their spectra out "
-                                              "differently, so it pairs bins that do not belong together.",
-                                              step + 1, signalTransform.plan.name, kernelTransform.plan.name),
-                       .fix = fmt::format("Transform the kernel with plan '{}' too.", signalTransform.plan.name),
-                       .apply = [at = kernelTransform.step, plan = signalTransform.plan.name](Setup& setup) { actionAt<Exec>(setup, at).plan = plan; },
-                       .mark = markAll(flow.accesses[1])});
+    inspection.report(
+        {.kind = isSameSize ? "row-pitch" : "plan-length",
+         .severity = severityFor(*flow.kernel),
+         .message = fmt::format(
+             "Step {} multiplies element by element, but plans '{}' and '{}' lay their spectra out "
+             "differently, so it pairs bins that do not belong together.",
+             step + 1, signalTransform.plan.name, kernelTransform.plan.name),
+         .fix = fmt::format("Transform the kernel with plan '{}' too.", signalTransform.plan.name),
+         .apply = [at = kernelTransform.step,
+                   plan = signalTransform.plan.name](Setup& setup) { actionAt<Exec>(setup, at).plan = plan; },
+         .mark = markAll(flow.accesses[1])});
 }
 
 } // namespace
@@ -181,8 +204,15 @@ void checkConvolution(Inspection& inspection) {
             return;
         }
         isChecked = true;
-        const Chain chain{step, read, flow.accesses[0], result.product, actionAt<Multiply>(setup, result.product),
-                          actionAt<Write>(setup, result.write), kernel->write, actionAt<Write>(setup, kernel->write), fftSize};
+        const Chain chain{step,
+                          read,
+                          flow.accesses[0],
+                          result.product,
+                          actionAt<Multiply>(setup, result.product),
+                          actionAt<Write>(setup, result.write),
+                          kernel->write,
+                          actionAt<Write>(setup, kernel->write),
+                          fftSize};
         const ConvolutionWindow window = convolutionWindow(setup);
         const bool wraps = checkWrapAround(inspection, chain, window);
         if (!checkConjugate(inspection, chain) && !wraps) {

@@ -16,7 +16,8 @@ Inspection::Inspection(const Setup& setup) : m_setup(setup), m_flow(follow(setup
     m_verdict.inBytesNeeded = first.read.endByte();
     m_verdict.outBytesNeeded = first.written.endByte();
     if (first.exec.isInPlace()) {
-        m_verdict.inBytesNeeded = m_verdict.outBytesNeeded = std::max(first.read.endByte(), first.written.endByte());
+        m_verdict.inBytesNeeded = m_verdict.outBytesNeeded =
+            std::max(first.read.endByte(), first.written.endByte());
     }
 }
 

@@ -18,13 +18,16 @@ void reportUseAfterInverse(Inspection& inspection, int step, const Content& spec
         actionAt<Exec>(setup, at).input = scratch;
         insertStep(setup, at, Copy{original, scratch, bytes});
     };
-    inspection.report({.kind = "input-overwritten",
-                       .message = fmt::format("Step {} uses the spectrum in '{}' after the {} of step {}, which may destroy "
-                                              "its input even out of place.",
-                                              step + 1, name, nameOf(inverse.fft.type), inverse.step + 1),
-                       .fix = fmt::format("Copy its {} bytes first, and give {} the copy.", bytes, nameOf(inverse.fft.type)),
-                       .apply = copyFirst,
-                       .mark = Mark{step, inverse.read.buffer, inverse.read.offsetBytes, inverse.read.endByte()}});
+    inspection.report(
+        {.kind = "input-overwritten",
+         .message =
+             fmt::format("Step {} uses the spectrum in '{}' after the {} of step {}, which may destroy "
+                         "its input even out of place.",
+                         step + 1, name, nameOf(inverse.fft.type), inverse.step + 1),
+         .fix =
+             fmt::format("Copy its {} bytes first, and give {} the copy.", bytes, nameOf(inverse.fft.type)),
+         .apply = copyFirst,
+         .mark = Mark{step, inverse.read.buffer, inverse.read.offsetBytes, inverse.read.endByte()}});
 }
 
 } // namespace
@@ -40,7 +43,8 @@ void checkLifetimes(Inspection& inspection) {
             }
         }
         if (const auto* opaque = std::get_if<Opaque>(&inspection.setup().steps[step].action)) {
-            inspection.cannotCheck(fmt::format("what {} does to '{}'", opaque->name.empty() ? "your code" : opaque->name,
+            inspection.cannotCheck(fmt::format("what {} does to '{}'",
+                                               opaque->name.empty() ? "your code" : opaque->name,
                                                opaque->target.buffer));
         }
     }

@@ -19,22 +19,25 @@ void checkCoverage(Inspection& inspection, const char* what) {
             return;
         }
         const Index row = stored.lattice.counts.back();
-        const std::string reason = needed > volumeOf(stored.lattice.counts) ? " The gaps between its rows count too."
-                                   : flow.input->isHalfSpectrum ? fmt::format(" Each row has n/2 + 1 = {} bins.", row)
-                                                                : "";
+        const std::string reason =
+            needed > volumeOf(stored.lattice.counts) ? " The gaps between its rows count too."
+            : flow.input->isHalfSpectrum             ? fmt::format(" Each row has n/2 + 1 = {} bins.", row)
+                                                     : "";
         inspection.report(
             {.kind = "partial-product",
              .message = fmt::format("The {} covers {}, but the array in '{}' spans {}.{}", what,
                                     countOf(*loop.count, stored.element), name, needed, reason),
              .fix = fmt::format("Run the loop over {}.", countOf(needed, stored.element)),
              .apply = [step, needed](Setup& setup) { actionAt<Loop>(setup, step).count = needed; },
-             .mark = Mark{step, stored.buffer, stored.offsetBytes + *loop.count * stored.element.bytes(), stored.endByte()}});
+             .mark = Mark{step, stored.buffer, stored.offsetBytes + *loop.count * stored.element.bytes(),
+                          stored.endByte()}});
     });
 }
 
 double& divisorAt(Setup& setup, int step) {
     Action& loop = setup.steps[step].action;
-    return std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).divisor : std::get<Multiply>(loop).divisor;
+    return std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).divisor
+                                               : std::get<Multiply>(loop).divisor;
 }
 
 void checkScale(Inspection& inspection, int step, const Read& read, const StepFlow& flow) {
@@ -45,23 +48,28 @@ void checkScale(Inspection& inspection, int step, const Read& read, const StepFl
         return;
     }
     const Shape& n = inspection.transformAt(content.lastExec).fft.n;
+    if (n != content.meantSize) {
+        return;
+    }
     Finding finding{.kind = "missing-scale",
-                    .message = fmt::format("'{}' comes back {:.10g} times too {}. cuFFT does not normalise: a round trip of {} "
-                                           "multiplies by {}.",
-                                           read.from.buffer, std::max(content.gain, 1 / content.gain),
-                                           content.gain > 1 ? "large" : "small", formatShape(n), volumeOf(n)),
+                    .message = fmt::format(
+                        "'{}' comes back {:.10g} times too {}. cuFFT does not normalise: a round trip of {} "
+                        "multiplies by {}.",
+                        read.from.buffer, std::max(content.gain, 1 / content.gain),
+                        content.gain > 1 ? "large" : "small", formatShape(n), volumeOf(n)),
                     .mark = markAll(flow.accesses[0])};
     if (content.division >= 0) {
         const Action& loop = inspection.setup().steps[content.division].action;
-        const double divisor = std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).divisor : std::get<Multiply>(loop).divisor;
+        const double divisor = std::holds_alternative<Scale>(loop) ? std::get<Scale>(loop).divisor
+                                                                   : std::get<Multiply>(loop).divisor;
         const double right = divisor * content.gain;
-        finding.fix = fmt::format("In step {}, divide by {:.15g} and not by {:.15g}.", content.division + 1, right, divisor);
+        finding.fix = fmt::format("In step {}, divide by {:.15g} and not by {:.15g}.", content.division + 1,
+                                  right, divisor);
         finding.apply = [at = content.division, right](Setup& setup) { divisorAt(setup, at) = right; };
     } else {
         finding.fix = fmt::format("Divide the result by {:.15g}.", content.gain);
-        finding.apply = [step, scale = Scale{read.from, spanOf(content.stored.lattice), content.gain}](Setup& setup) {
-            insertStep(setup, step, scale);
-        };
+        finding.apply = [step, scale = Scale{read.from, spanOf(content.stored.lattice), content.gain}](
+                            Setup& setup) { insertStep(setup, step, scale); };
     }
     inspection.report(std::move(finding));
 }

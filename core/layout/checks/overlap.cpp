@@ -26,8 +26,8 @@ std::string causeOfOverlap(const FftPlan& fft, Side side, const Overlap& overlap
         return fmt::format("{} {} is too small for an array of {}", embed, braces(*given.embed),
                            formatShape(fft.shapeOn(side)));
     }
-    return fmt::format("{} {} and {} {} do not keep {} signals of {} apart", stride, given.stride, dist, given.dist,
-                       fft.batch, formatShape(fft.shapeOn(side)));
+    return fmt::format("{} {} and {} {} do not keep {} signals of {} apart", stride, given.stride, dist,
+                       given.dist, fft.batch, formatShape(fft.shapeOn(side)));
 }
 
 bool checkSide(Inspection& inspection, const Transform& transform, Side side) {
@@ -44,18 +44,19 @@ bool checkSide(Inspection& inspection, const Transform& transform, Side side) {
                             !transform.exec.isInPlace() && !transform.fft.isToReal();
     FftPlan fixed = transform.fft;
     fixed.on(side) = separated(fixed, side);
-    inspection.report(
-        {.kind = "overlap",
-         .severity = isHarmless ? Severity::Note : Severity::Error,
-         .message = fmt::format("{}puts {} and {} both lie at byte {} of '{}': {}. {}", side == Side::Input ? "In" : "Out",
-                                indexText(access.lattice, overlap.first), indexText(access.lattice, overlap.second),
-                                access.byteOf(overlap.first), inspection.bufferName(access),
-                                causeOfOverlap(transform.fft, side, overlap),
-                                isHarmless ? "That is right for sliding windows." : "cuFFT reports no error."),
-         .fix = fmt::format("{} {}.", isHarmless ? "If the signals are separate, use" : "Use",
-                            embeddingText(fixed.on(side), side)),
-         .apply = [name = transform.plan.name, fixed](Setup& setup) { setup.plans[planIndex(setup, name)].fft = fixed; },
-         .mark = markElement(access, overlap.first)});
+    inspection.report({.kind = "overlap",
+                       .severity = isHarmless ? Severity::Note : Severity::Error,
+                       .message = fmt::format(
+                           "{}puts {} and {} both lie at byte {} of '{}': {}. {}",
+                           side == Side::Input ? "In" : "Out", indexText(access.lattice, overlap.first),
+                           indexText(access.lattice, overlap.second), access.byteOf(overlap.first),
+                           inspection.bufferName(access), causeOfOverlap(transform.fft, side, overlap),
+                           isHarmless ? "That is right for sliding windows." : "cuFFT reports no error."),
+                       .fix = fmt::format("{} {}.", isHarmless ? "If the signals are separate, use" : "Use",
+                                          embeddingText(fixed.on(side), side)),
+                       .apply = [name = transform.plan.name,
+                                 fixed](Setup& setup) { setup.plans[planIndex(setup, name)].fft = fixed; },
+                       .mark = markElement(access, overlap.first)});
     return !isHarmless;
 }
 
@@ -65,14 +66,16 @@ FftPlan madeSafeInPlace(const FftPlan& fft) {
     if (const auto plan = planFor(fft, kept, latticeOf(fft, kept, true), true)) {
         return *plan;
     }
-    return {fft.type, fft.n, fft.batch, packedEmbedding(fft, Side::Input, true), packedEmbedding(fft, Side::Output, true)};
+    return {fft.type, fft.n, fft.batch, packedEmbedding(fft, Side::Input, true),
+            packedEmbedding(fft, Side::Output, true)};
 }
 
 /// The innermost axis on which an in-place plan's real side has less room than its spectrum takes.
 std::optional<std::size_t> crampedAxis(const Transform& transform) {
     const Side realSide = transform.fft.isFromReal() ? Side::Input : Side::Output;
     const Lattice& real = transform.on(realSide).lattice;
-    const Lattice needed = latticeOf({transform.fft.type, transform.fft.n, transform.fft.batch}, realSide, true);
+    const Lattice needed =
+        latticeOf({transform.fft.type, transform.fft.n, transform.fft.batch}, realSide, true);
     for (std::size_t axis = real.steps.size() - 1; transform.fft.isReal() && axis-- > 0;) {
         if (real.counts[axis] > 1 && real.steps[axis] < needed.steps[axis] && real.steps.back() == 1) {
             return axis;
@@ -81,27 +84,32 @@ std::optional<std::size_t> crampedAxis(const Transform& transform) {
     return std::nullopt;
 }
 
-void reportUnsafeInPlace(Inspection& inspection, const Transform& transform, std::optional<std::size_t> cramped) {
+void reportUnsafeInPlace(Inspection& inspection, const Transform& transform,
+                         std::optional<std::size_t> cramped) {
     const FftPlan& fft = transform.fft;
     const FftPlan fixed = madeSafeInPlace(fft);
-    Finding finding{.kind = "overlap",
-                    .message = fmt::format("Plan '{}' runs in place, but its input ({}) and its output ({}) lie "
-                                           "differently, so results may overwrite samples that are still to be read.",
-                                           transform.plan.name, embeddingText(fft.input, Side::Input),
-                                           embeddingText(fft.output, Side::Output)),
-                    .fix = fmt::format("Use {}; {}.", embeddingText(fixed.input, Side::Input),
-                                       embeddingText(fixed.output, Side::Output)),
-                    .apply = [step = transform.step, fixed](Setup& setup) { replan(setup, step, fixed); },
-                    .mark = markAll(transform.written)};
+    Finding finding{
+        .kind = "overlap",
+        .message = fmt::format("Plan '{}' runs in place, but its input ({}) and its output ({}) lie "
+                               "differently, so results may overwrite samples that are still to be read.",
+                               transform.plan.name, embeddingText(fft.input, Side::Input),
+                               embeddingText(fft.output, Side::Output)),
+        .fix = fmt::format("Use {}; {}.", embeddingText(fixed.input, Side::Input),
+                           embeddingText(fixed.output, Side::Output)),
+        .apply = [step = transform.step, fixed](Setup& setup) { replan(setup, step, fixed); },
+        .mark = markAll(transform.written)};
     if (cramped) {
         const Side realSide = fft.isFromReal() ? Side::Input : Side::Output;
         const Access& real = transform.on(realSide);
         const Index needed = latticeOf({fft.type, fft.n, fft.batch}, realSide, true).steps[*cramped];
-        const char* part = *cramped == 0 ? "signal" : *cramped + 2 == real.lattice.steps.size() ? "row" : "plane";
+        const char* part = *cramped == 0                               ? "signal"
+                           : *cramped + 2 == real.lattice.steps.size() ? "row"
+                                                                       : "plane";
         finding.kind = "missing-padding";
-        finding.message = fmt::format("In place, each {0}'s spectrum takes {1}, but plan '{2}' puts the real {0}s {3} "
-                                      "apart, so one {0} overwrites the next.",
-                                      part, countOf(needed, real.element), transform.plan.name, real.lattice.steps[*cramped]);
+        finding.message = fmt::format(
+            "In place, each {0}'s spectrum takes {1}, but plan '{2}' puts the real {0}s {3} "
+            "apart, so one {0} overwrites the next.",
+            part, countOf(needed, real.element), transform.plan.name, real.lattice.steps[*cramped]);
     }
     inspection.report(std::move(finding));
 }
@@ -109,13 +117,15 @@ void reportUnsafeInPlace(Inspection& inspection, const Transform& transform, std
 void checkSharedBuffer(Inspection& inspection, const Transform& transform) {
     const Access& read = transform.read;
     const Access& written = transform.written;
-    if (read.buffer != written.buffer || read.endByte() <= written.offsetBytes || written.endByte() <= read.offsetBytes) {
+    if (read.buffer != written.buffer || read.endByte() <= written.offsetBytes ||
+        written.endByte() <= read.offsetBytes) {
         return;
     }
     const Overlap::Answer answer = intersect({read.lattice, read.element.bytes(), read.offsetBytes},
                                              {written.lattice, written.element.bytes(), written.offsetBytes});
     if (answer == Overlap::Answer::Undecided) {
-        inspection.cannotCheck(fmt::format("whether input and output overlap in '{}'", inspection.bufferName(read)));
+        inspection.cannotCheck(
+            fmt::format("whether input and output overlap in '{}'", inspection.bufferName(read)));
     }
     if (answer != Overlap::Answer::Yes) {
         return;
@@ -129,15 +139,16 @@ void checkSharedBuffer(Inspection& inspection, const Transform& transform) {
             }
         }
     };
-    inspection.report({.kind = "overlap",
-                       .message = fmt::format("The input (bytes {} to {} of '{}') and the output (bytes {} to {}) overlap. "
-                                              "A transform is in place only where the two pointers are equal.",
-                                              read.offsetBytes, read.endByte(), inspection.bufferName(read),
-                                              written.offsetBytes, written.endByte()),
-                       .fix = fmt::format("Give the output {} bytes of its own.", bytes),
-                       .apply = moveOutput,
-                       .mark = Mark{transform.step, read.buffer, std::max(read.offsetBytes, written.offsetBytes),
-                                    std::min(read.endByte(), written.endByte())}});
+    inspection.report(
+        {.kind = "overlap",
+         .message = fmt::format("The input (bytes {} to {} of '{}') and the output (bytes {} to {}) overlap. "
+                                "A transform is in place only where the two pointers are equal.",
+                                read.offsetBytes, read.endByte(), inspection.bufferName(read),
+                                written.offsetBytes, written.endByte()),
+         .fix = fmt::format("Give the output {} bytes of its own.", bytes),
+         .apply = moveOutput,
+         .mark = Mark{transform.step, read.buffer, std::max(read.offsetBytes, written.offsetBytes),
+                      std::min(read.endByte(), written.endByte())}});
 }
 
 } // namespace
@@ -150,7 +161,8 @@ void checkOverlap(Inspection& inspection) {
         const bool isUnsafe = transform.exec.isInPlace() && !isSafeInPlace(transform.fft);
         if (const auto cramped = isUnsafe ? crampedAxis(transform) : std::nullopt) {
             reportUnsafeInPlace(inspection, transform, cramped);
-        } else if (checkSide(inspection, transform, Side::Output) || checkSide(inspection, transform, Side::Input)) {
+        } else if (checkSide(inspection, transform, Side::Output) ||
+                   checkSide(inspection, transform, Side::Input)) {
             continue;
         } else if (isUnsafe) {
             reportUnsafeInPlace(inspection, transform, std::nullopt);

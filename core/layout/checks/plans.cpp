@@ -7,7 +7,8 @@ namespace {
 /// The first transform that runs a plan, if any does.
 const Transform* firstUse(const Inspection& inspection, const Plan& plan) {
     const auto& all = inspection.transforms();
-    const auto found = std::ranges::find(all, &plan, [](const Transform& transform) { return &transform.plan; });
+    const auto found =
+        std::ranges::find(all, &plan, [](const Transform& transform) { return &transform.plan; });
     return found == all.end() ? nullptr : &*found;
 }
 
@@ -89,10 +90,10 @@ void checkIgnoredStrides(Inspection& inspection, const Plan& plan, const Transfo
             continue;
         }
         const auto [embed, stride, dist] = argumentNames(side);
-        ignored.push_back(meant.stride != 1
-                              ? fmt::format("{} {} (it uses 1)", stride, meant.stride)
-                              : fmt::format("{} {} (the {}puts lie {} apart)", dist, meant.dist,
-                                            side == Side::Input ? "in" : "out", countOf(actual.dist, fft.elementOn(side))));
+        ignored.push_back(meant.stride != 1 ? fmt::format("{} {} (it uses 1)", stride, meant.stride)
+                                            : fmt::format("{} {} (the {}puts lie {} apart)", dist, meant.dist,
+                                                          side == Side::Input ? "in" : "out",
+                                                          countOf(actual.dist, fft.elementOn(side))));
         if (!use || !isSpacedAsPlanned(inspection, *use, side)) {
             explicitPlan.on(side) = meant;
             harmed = side;
@@ -104,9 +105,10 @@ void checkIgnoredStrides(Inspection& inspection, const Plan& plan, const Transfo
     inspection.report(
         {.kind = "ignored-stride",
          .severity = harmed ? Severity::Error : Severity::Note,
-         .message = fmt::format("Both embeds of plan '{}' are NULL, so cuFFT ignores {}.{}", plan.name,
-                                fmt::join(ignored, " and "),
-                                harmed ? " FFTW would honour them." : " Your code agrees with cuFFT all the same."),
+         .message =
+             fmt::format("Both embeds of plan '{}' are NULL, so cuFFT ignores {}.{}", plan.name,
+                         fmt::join(ignored, " and "),
+                         harmed ? " FFTW would honour them." : " Your code agrees with cuFFT all the same."),
          .fix = fmt::format("Give both embeds: {}; {}.", embeddingText(explicitPlan.input, Side::Input),
                             embeddingText(explicitPlan.output, Side::Output)),
          .apply = replacing(plan, explicitPlan),
@@ -120,13 +122,16 @@ void checkCompatibilityMode(Inspection& inspection, const Plan& plan) {
     inspection.report(
         {.kind = "compatibility-mode",
          .severity = Severity::Note,
-         .message = fmt::format("cufftSetCompatibilityMode, called on plan '{}', no longer exists. cuFFT always "
-                                "pads the rows of an in-place real transform, as FFTW does.",
-                                plan.name),
+         .message =
+             fmt::format("cufftSetCompatibilityMode, called on plan '{}', no longer exists. cuFFT always "
+                         "pads the rows of an in-place real transform, as FFTW does.",
+                         plan.name),
          .fix = fmt::format("Delete the call. In place, give each real row {} values; to keep rows dense, "
                             "transform out of place.",
                             2 * (plan.fft.n.back() / 2 + 1)),
-         .apply = [name = plan.name](Setup& setup) { setup.plans[planIndex(setup, name)].compatibilityCall.reset(); }});
+         .apply = [name = plan.name](Setup& setup) {
+             setup.plans[planIndex(setup, name)].compatibilityCall.reset();
+         }});
 }
 
 } // namespace

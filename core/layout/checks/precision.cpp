@@ -1,15 +1,6 @@
 #include "core/layout/checks/inspection.h"
 
 namespace faltung::layout {
-namespace {
-
-TransformType atPrecision(TransformType type, Precision precision) {
-    constexpr int typesPerPrecision = 3;
-    return static_cast<TransformType>(static_cast<int>(type) % typesPerPrecision +
-                                      (precision == Precision::Float64 ? typesPerPrecision : 0));
-}
-
-} // namespace
 
 void checkPrecision(Inspection& inspection) {
     if (!inspection.setup().data.precision) {
@@ -25,13 +16,15 @@ void checkPrecision(Inspection& inspection) {
         inspection.report(
             {.kind = "precision-mismatch",
              .severity = severityFor(transform.input),
-             .message = fmt::format("'{}' holds {} values of {} bytes, but the {} plan '{}' reads it as {} values of {}. "
-                                    "A cast silences the compiler and converts nothing.",
-                                    inspection.bufferName(transform.read), typeName(stored), stored.bytes(),
-                                    nameOf(transform.fft.type), transform.plan.name, typeName(transform.read.element),
-                                    transform.read.element.bytes()),
+             .message = fmt::format(
+                 "'{}' holds {} values of {} bytes, but the {} plan '{}' reads it as {} values of {}. "
+                 "A cast silences the compiler and converts nothing.",
+                 inspection.bufferName(transform.read), typeName(stored), stored.bytes(),
+                 nameOf(transform.fft.type), transform.plan.name, typeName(transform.read.element),
+                 transform.read.element.bytes()),
              .fix = fmt::format("Plan CUFFT_{0} and call cufftExec{0}.", nameOf(type)),
-             .apply = [name = transform.plan.name, type](Setup& setup) { setup.plans[planIndex(setup, name)].fft.type = type; },
+             .apply = [name = transform.plan.name,
+                       type](Setup& setup) { setup.plans[planIndex(setup, name)].fft.type = type; },
              .mark = markAll(transform.read)});
     }
 }

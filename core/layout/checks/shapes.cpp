@@ -25,20 +25,23 @@ Diagnosis diagnoseShape(const Setup& setup, const Transform& transform) {
     }
     if (setup.data.order == Order::Fortran && transform.input.lastExec < 0 &&
         std::equal(n.begin(), n.end(), meant.rbegin())) {
-        return {"column-major", fmt::format("To cuFFT, a {} array in Fortran order is a {} one{}.", formatShape(n),
-                                            formatShape(meant),
-                                            transform.fft.isReal() ? ", and your first index is the halved one" : "")};
+        return {"column-major",
+                fmt::format("To cuFFT, a {} array in Fortran order is a {} one{}.", formatShape(n),
+                            formatShape(meant),
+                            transform.fft.isReal() ? ", and your first index is the halved one" : "")};
     }
     if (std::ranges::is_permutation(meant, n)) {
         return {"swapped-dimensions",
-                fmt::format("n[0] is the slowest axis, so cuFFT takes rows to be {} long, and yours are {}. Square "
-                            "data would hide this, and so does a round trip.",
-                            n.back(), meant.back())};
+                fmt::format(
+                    "n[0] is the slowest axis, so cuFFT takes rows to be {} long, and yours are {}. Square "
+                    "data would hide this, and so does a round trip.",
+                    n.back(), meant.back())};
     }
     if (transform.fft.isToReal() && n.back() != meant.back() && n.back() / 2 == meant.back() / 2) {
-        return {"plan-length", fmt::format("Rows of {} and of {} both have {} bins: the count of bins does not "
-                                           "tell odd from even.",
-                                           meant.back(), n.back(), n.back() / 2 + 1)};
+        return {"plan-length",
+                fmt::format("Rows of {} and of {} both have {} bins: the count of bins does not "
+                            "tell odd from even.",
+                            meant.back(), n.back(), n.back() / 2 + 1)};
     }
     if (transform.fft.isReal() && n.back() == meant.back() / 2 + 1) {
         return {"plan-length", "R2C and C2R are both planned with the real size, not the number of bins."};
@@ -76,19 +79,22 @@ void reportShape(Inspection& inspection, const Transform& transform) {
 /// The signal has been padded to the plan's size, and the kernel has not.
 void reportUnpaddedKernel(Inspection& inspection, const Transform& transform) {
     const Shape& n = transform.fft.n;
-    inspection.report({.kind = "plan-length",
-                       .message = fmt::format("Plan '{}' transforms {}, but the kernel is written as {}.",
-                                              transform.plan.name, formatShape(n), formatShape(transform.input.meantSize)),
-                       .fix = fmt::format("Pad the kernel with zeros to {}.", formatShape(n)),
-                       .apply = [write = transform.input.write, n](Setup& setup) { actionAt<Write>(setup, write).paddedTo = n; },
-                       .mark = markAll(transform.read)});
+    inspection.report(
+        {.kind = "plan-length",
+         .message = fmt::format("Plan '{}' transforms {}, but the kernel is written as {}.",
+                                transform.plan.name, formatShape(n), formatShape(transform.input.meantSize)),
+         .fix = fmt::format("Pad the kernel with zeros to {}.", formatShape(n)),
+         .apply = [write = transform.input.write,
+                   n](Setup& setup) { actionAt<Write>(setup, write).paddedTo = n; },
+         .mark = markAll(transform.read)});
 }
 
 void checkAgainstData(Inspection& inspection, const Transform& transform, std::vector<Shape>& wrongSizes) {
     const Setup& setup = inspection.setup();
     const Content& input = transform.input;
     const Shape& n = transform.fft.n;
-    if ((input.meantSize == n && input.meantCount == transform.fft.batch) || std::ranges::count(wrongSizes, n) > 0) {
+    if ((input.meantSize == n && input.meantCount == transform.fft.batch) ||
+        std::ranges::count(wrongSizes, n) > 0) {
         return;
     }
     if (input.write >= 0 && actionAt<Write>(setup, input.write).operand == Operand::Kernel &&
@@ -104,12 +110,14 @@ void checkAgainstData(Inspection& inspection, const Transform& transform, std::v
 void checkAgainstForward(Inspection& inspection, const Transform& inverse) {
     const Transform& forward = inspection.transformAt(inverse.input.lastExec);
     const bool isSame = forward.fft.n == inverse.fft.n && forward.fft.batch == inverse.fft.batch;
-    if (isSame || !undoes(inspection.setup(), inverse.exec, inverse.input) || forward.fft.n != inverse.input.meantSize) {
+    if (isSame || !undoes(inspection.setup(), inverse.exec, inverse.input) ||
+        forward.fft.n != inverse.input.meantSize) {
         return;
     }
     // After unknown code, a spectrum of another size may be another spectrum altogether.
-    const bool isSuspect = forward.written.lattice.counts == inverse.read.lattice.counts ||
-                           (forward.fft.n != inverse.fft.n && std::ranges::is_permutation(forward.fft.n, inverse.fft.n));
+    const bool isSuspect =
+        forward.written.lattice.counts == inverse.read.lattice.counts ||
+        (forward.fft.n != inverse.fft.n && std::ranges::is_permutation(forward.fft.n, inverse.fft.n));
     if (!inverse.input.mayBeRearranged || isSuspect) {
         reportShape(inspection, inverse);
     }

@@ -23,17 +23,20 @@ std::string spacingText(const Access& access) {
     std::vector<std::string> parts;
     for (std::size_t axis = lattice.counts.size(); axis-- > 0;) {
         if (lattice.counts[axis] > 1 && (axis + 1 < lattice.counts.size() || lattice.steps[axis] != 1)) {
-            parts.push_back(fmt::format("{} {} apart", partsOn(lattice, axis), countOf(lattice.steps[axis], access.element)));
+            parts.push_back(fmt::format("{} {} apart", partsOn(lattice, axis),
+                                        countOf(lattice.steps[axis], access.element)));
         }
     }
     return parts.empty() ? "no gaps" : fmt::format("{}", fmt::join(parts, " and "));
 }
 
-void listUnknownSpacing(Inspection& inspection, const Spacing& spacing, const Access& planned, const char* verb) {
+void listUnknownSpacing(Inspection& inspection, const Spacing& spacing, const Access& planned,
+                        const char* verb) {
     const auto& [counts, steps] = planned.lattice;
     const auto list = [&](bool isRelevant, const std::optional<Index>& entry, const char* what) {
         if (isRelevant && !entry) {
-            inspection.cannotCheck(fmt::format("the {} at which '{}' is {}", what, inspection.bufferName(planned), verb));
+            inspection.cannotCheck(
+                fmt::format("the {} at which '{}' is {}", what, inspection.bufferName(planned), verb));
         }
     };
     list(counts.size() > 2, spacing.pitch, "row pitch");
@@ -51,7 +54,8 @@ std::optional<std::size_t> disagreement(const Access& a, const Access& b) {
 bool isPlanAtFault(const Inspection& inspection, const Transform& transform) {
     return std::ranges::any_of(bothSides, [&](Side side) {
         const int buffer = transform.on(side).buffer;
-        return inspection.hasError("ignored-stride", buffer) || inspection.hasError("invalid-plan", buffer);
+        return inspection.hasError("ignored-stride", buffer) || inspection.hasError("invalid-plan", buffer) ||
+               inspection.hasError("overlap", buffer);
     });
 }
 
@@ -63,9 +67,10 @@ bool offerPlan(Finding& finding, const Transform& transform, Side side, Lattice 
         return false;
     }
     const Side other = opposite(side);
-    finding.fix = fmt::format("{} {}{}.", transform.plan.planner == Planner::PlanMany ? "Use" : "Use cufftPlanMany with",
-                              embeddingText(fixed->on(side), side),
-                              fixed->on(other) == transform.fft.on(other) ? "" : "; " + embeddingText(fixed->on(other), other));
+    finding.fix = fmt::format(
+        "{} {}{}.", transform.plan.planner == Planner::PlanMany ? "Use" : "Use cufftPlanMany with",
+        embeddingText(fixed->on(side), side),
+        fixed->on(other) == transform.fft.on(other) ? "" : "; " + embeddingText(fixed->on(other), other));
     finding.apply = [step = transform.step, fixed](Setup& setup) { replan(setup, step, *fixed); };
     return true;
 }
@@ -81,13 +86,16 @@ void checkInput(Inspection& inspection, const Transform& transform) {
     const Access& read = transform.read;
     const bool isFromProgram = input.lastExec < 0;
     if (isFromProgram) {
-        listUnknownSpacing(inspection, input.write < 0 ? Spacing{} : actionAt<Write>(inspection.setup(), input.write).spacing,
+        listUnknownSpacing(inspection,
+                           input.write < 0 ? Spacing{}
+                                           : actionAt<Write>(inspection.setup(), input.write).spacing,
                            read, "written");
     } else if (input.mayBeRearranged) {
         listUnknownSpacing(inspection, {}, read, "written");
     }
     const auto axis = disagreement(input.stored, read);
-    if (!axis || (!isFromProgram && (inspection.setup().hasUnseenSteps || !undoes(inspection.setup(), transform.exec, input)))) {
+    if (!axis || (!isFromProgram && (inspection.setup().hasUnseenSteps ||
+                                     !undoes(inspection.setup(), transform.exec, input)))) {
         return;
     }
 
@@ -95,15 +103,17 @@ void checkInput(Inspection& inspection, const Transform& transform) {
     const Index planned = read.lattice.steps[*axis];
     Finding finding{.kind = "row-pitch",
                     .severity = severityFor(input),
-                    .message = fmt::format("cuFFT reads the {} of '{}' {} apart, but they were written {} apart.",
-                                           partsOn(read.lattice, *axis), inspection.bufferName(read),
-                                           countOf(planned, read.element), written),
+                    .message =
+                        fmt::format("cuFFT reads the {} of '{}' {} apart, but they were written {} apart.",
+                                    partsOn(read.lattice, *axis), inspection.bufferName(read),
+                                    countOf(planned, read.element), written),
                     .mark = markDisagreement(read, *axis)};
     if (lacksPadding(transform, input.stored.lattice, *axis)) {
         const Index bins = transform.fft.n.back() / 2 + 1;
         finding.kind = "missing-padding";
-        finding.message += fmt::format(" In place, each real row of {} needs room for its {} bins, which is {}.",
-                                       transform.fft.n.back(), bins, countOf(2 * bins, read.element));
+        finding.message +=
+            fmt::format(" In place, each real row of {} needs room for its {} bins, which is {}.",
+                        transform.fft.n.back(), bins, countOf(2 * bins, read.element));
     } else if (isPlanAtFault(inspection, transform)) {
         return;
     } else if (planned == written * read.element.bytes()) {
@@ -136,10 +146,11 @@ void checkRead(Inspection& inspection, int step, const Read& read, const StepFlo
 
     Finding finding{.kind = "read-pitch",
                     .severity = inspection.setup().hasUnseenSteps ? Severity::Error : severityFor(content),
-                    .message = fmt::format("cuFFT writes the {} of '{}' {} apart, but they are read back {} apart.",
-                                           partsOn(access.lattice, *axis), inspection.bufferName(access),
-                                           countOf(content.stored.lattice.steps[*axis], access.element),
-                                           access.lattice.steps[*axis]),
+                    .message =
+                        fmt::format("cuFFT writes the {} of '{}' {} apart, but they are read back {} apart.",
+                                    partsOn(access.lattice, *axis), inspection.bufferName(access),
+                                    countOf(content.stored.lattice.steps[*axis], access.element),
+                                    access.lattice.steps[*axis]),
                     .mark = markDisagreement(access, *axis)};
     const bool isReadAsWhole = content.isHalfSpectrum && *axis + 2 == access.lattice.steps.size() &&
                                access.lattice.steps[*axis] == transform.fft.n.back();
@@ -147,8 +158,10 @@ void checkRead(Inspection& inspection, int step, const Read& read, const StepFlo
         finding.message += fmt::format(" A row of {} real values has only {} bins.", transform.fft.n.back(),
                                        access.lattice.counts.back());
     }
-    if (isReadAsWhole || transform.exec.isInPlace() || !offerPlan(finding, transform, Side::Output, access.lattice)) {
-        finding.fix = fmt::format("Read '{}' with {}.", inspection.bufferName(access), spacingText(content.stored));
+    if (isReadAsWhole || transform.exec.isInPlace() ||
+        !offerPlan(finding, transform, Side::Output, access.lattice)) {
+        finding.fix =
+            fmt::format("Read '{}' with {}.", inspection.bufferName(access), spacingText(content.stored));
         finding.apply = [step, lattice = content.stored.lattice](Setup& setup) {
             conform(actionAt<Read>(setup, step).spacing, lattice);
         };
@@ -170,10 +183,12 @@ void checkSpacing(Inspection& inspection) {
             }
         }
     }
-    inspection.forEach<Read>([&](int step, const Read& read, const StepFlow& flow) { checkRead(inspection, step, read, flow); });
+    inspection.forEach<Read>(
+        [&](int step, const Read& read, const StepFlow& flow) { checkRead(inspection, step, read, flow); });
     for (const Transform& transform : inspection.transforms()) {
         if (!isUsed[transform.step]) {
-            inspection.cannotCheck(fmt::format("how '{}' is read back", inspection.bufferName(transform.written)));
+            inspection.cannotCheck(
+                fmt::format("how '{}' is read back", inspection.bufferName(transform.written)));
         }
     }
 }

@@ -23,10 +23,13 @@ bool needs64Bits(const FftPlan& fft) {
 std::string planStatement(const Plan& plan, std::string_view wrapper) {
     const FftPlan& fft = plan.fft;
     const std::string type = "CUFFT_" + nameOf(fft.type);
-    const auto statement = [&](const std::string& call) { return wrapper.empty() ? call + ";" : fmt::format("{}({});", wrapper, call); };
+    const auto statement = [&](const std::string& call) {
+        return wrapper.empty() ? call + ";" : fmt::format("{}({});", wrapper, call);
+    };
     const bool isWide = needs64Bits(fft);
     if (plan.planner != Planner::PlanMany && !isWide) {
-        return statement(fmt::format("{}(&{}, {}, {}{})", nameOf(plan.planner), plan.name, fmt::join(fft.n, ", "), type,
+        return statement(fmt::format("{}(&{}, {}, {}{})", nameOf(plan.planner), plan.name,
+                                     fmt::join(fft.n, ", "), type,
                                      plan.planner == Planner::Plan1d ? fmt::format(", {}", fft.batch) : ""));
     }
 
@@ -42,10 +45,13 @@ std::string planStatement(const Plan& plan, std::string_view wrapper) {
     }
     arguments += fmt::format(", {}, {}", type, fft.batch);
     if (isWide) {
-        return fmt::format("{{ long long {}; size_t workBytes; {} {} }}", arrays, statement(fmt::format("cufftCreate(&{})", plan.name)),
-                           statement(fmt::format("cufftMakePlanMany64({}, {}, &workBytes)", plan.name, arguments)));
+        return fmt::format(
+            "{{ long long {}; size_t workBytes; {} {} }}", arrays,
+            statement(fmt::format("cufftCreate(&{})", plan.name)),
+            statement(fmt::format("cufftMakePlanMany64({}, {}, &workBytes)", plan.name, arguments)));
     }
-    return fmt::format("{{ int {}; {} }}", arrays, statement(fmt::format("cufftPlanMany(&{}, {})", plan.name, arguments)));
+    return fmt::format("{{ int {}; {} }}", arrays,
+                       statement(fmt::format("cufftPlanMany(&{}, {})", plan.name, arguments)));
 }
 
 } // namespace faltung::layout

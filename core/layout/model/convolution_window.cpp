@@ -32,7 +32,8 @@ ConvolutionWindow convolutionWindow(const Setup& setup) {
         }
         window.start.push_back(start);
         window.size.push_back(size);
-        window.leastFftSize.push_back(meant.mode == ConvolutionMode::Circular ? n : std::max({full - start, start + size, n, k}));
+        window.leastFftSize.push_back(
+            meant.mode == ConvolutionMode::Circular ? n : std::max({full - start, start + size, n, k}));
     }
     return window;
 }

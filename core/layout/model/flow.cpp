@@ -47,8 +47,8 @@ private:
     StepFlow& here() { return m_flow[m_step]; }
 
     Access touch(const Pointer& at, Role role, ElementType element, Lattice lattice) {
-        return here().accesses.emplace_back(Access{m_step, bufferIndex(m_setup, at.buffer), at.offsetBytes, role,
-                                                   element, std::move(lattice)});
+        return here().accesses.emplace_back(Access{m_step, bufferIndex(m_setup, at.buffer), at.offsetBytes,
+                                                   role, element, std::move(lattice)});
     }
 
     void touchRun(const Pointer& at, Role role, ElementType element, Index count) {
@@ -117,9 +117,10 @@ private:
         const ElementType element{m_setup.data.precision.value_or(fft.precision()),
                                   fft.elementOn(Side::Input).domain};
         const Lattice planned = latticeOf(fft, Side::Input, exec->isInPlace());
-        content.stored =
-            touch(write.to, Role::ProgramWrites, element, resolve(write.spacing, meantCounts(content), planned));
+        content.stored = touch(write.to, Role::ProgramWrites, element,
+                               resolve(write.spacing, meantCounts(content), planned));
         content.write = m_step;
+        here().written = content;
         m_contents[keyOf(write.to)] = std::move(content);
     }
 
@@ -130,8 +131,9 @@ private:
         std::optional<Content>& input = here().input = contentAt(exec.input);
         if (!input) {
             // With no Write to say so, the data describes the program's first transform and no other.
-            input = m_hasTransformed ? meantFor(exec, {}, {})
-                                     : meantFor(exec, operandShape(m_setup, Operand::Signal), m_setup.data.count);
+            input = m_hasTransformed
+                        ? meantFor(exec, {}, {})
+                        : meantFor(exec, operandShape(m_setup, Operand::Signal), m_setup.data.count);
             input->stored = read;
             input->stored.element.precision =
                 m_hasTransformed ? fft.precision() : m_setup.data.precision.value_or(fft.precision());
@@ -139,7 +141,8 @@ private:
         m_hasTransformed = true;
 
         Content output = *input;
-        if (input->lastExec >= 0 && planOf(m_setup, actionAt<Exec>(m_setup, input->lastExec)).fft.n != fft.n &&
+        if (input->lastExec >= 0 &&
+            planOf(m_setup, actionAt<Exec>(m_setup, input->lastExec)).fft.n != fft.n &&
             (input->mayBeRearranged || !undoes(m_setup, exec, *input))) {
             output.meantSize = fft.n;
             output.meantCount = fft.batch;
@@ -210,7 +213,8 @@ private:
         const std::optional<Content>& source = here().input = contentAt(copy.from);
         const ElementType element = source ? source->stored.element : ElementType{};
         if (source || copy.bytes) {
-            const Index count = copy.bytes ? divideUp(*copy.bytes, element.bytes()) : spanOf(source->stored.lattice);
+            const Index count =
+                copy.bytes ? divideUp(*copy.bytes, element.bytes()) : spanOf(source->stored.lattice);
             touchRun(copy.from, Role::ProgramReads, element, count);
             touchRun(copy.to, Role::ProgramWrites, element, count);
         }

@@ -18,7 +18,9 @@ struct Access {
 
     bool isWrite() const { return role == Role::ProgramWrites || role == Role::FftWrites; }
     bool isByFft() const { return role == Role::FftReads || role == Role::FftWrites; }
-    Index byteOf(const Shape& index) const { return offsetBytes + offsetOf(lattice, index) * element.bytes(); }
+    Index byteOf(const Shape& index) const {
+        return offsetBytes + offsetOf(lattice, index) * element.bytes();
+    }
     Index endByte() const { return offsetBytes + spanOf(lattice) * element.bytes(); }
 };
 
@@ -57,6 +59,8 @@ struct StepFlow {
     /// What the step finds at the pointer that it reads; of a product, at the signal's.
     std::optional<Content> input;
     std::optional<Content> kernel;
+    /// What a Write step lays down, if a transform takes it.
+    std::optional<Content> written;
     /// Reads come first.
     std::vector<Access> accesses;
 };

@@ -10,12 +10,11 @@ namespace {
 /// with the largest step first, so nested axes leave at most three candidates on each level.
 class DigitSearch {
 public:
-    void add(Index step, Index low, Index high) {
-        m_axes.push_back({step, low, high, m_axes.size()});
-    }
+    void add(Index step, Index low, Index high) { m_axes.push_back({step, low, high, m_axes.size()}); }
 
     /// Calls `accept(digits)` on solutions until it returns true.
-    Overlap::Answer run(Index low, Index high, Index budget, const std::function<bool(const Shape&)>& accept) {
+    Overlap::Answer run(Index low, Index high, Index budget,
+                        const std::function<bool(const Shape&)>& accept) {
         std::ranges::sort(m_axes, std::greater{}, &Axis::step);
         for (std::size_t level = m_axes.size() - 1; level > 0; --level) {
             const Axis& inner = m_axes[level];
@@ -41,7 +40,9 @@ private:
         Index restHigh = 0;
     };
 
-    static Index floorDivide(Index value, Index divisor) { return (value - modulo(value, divisor)) / divisor; }
+    static Index floorDivide(Index value, Index divisor) {
+        return (value - modulo(value, divisor)) / divisor;
+    }
 
     bool descend(std::size_t level, Index low, Index high, const std::function<bool(const Shape&)>& accept) {
         if (level == m_axes.size()) {
@@ -180,7 +181,8 @@ Overlap::Answer intersect(const PlacedLattice& a, const PlacedLattice& b) {
         search.add(b.lattice.steps[axis] * b.bytes, 1 - b.lattice.counts[axis], 0);
     }
     const Index apart = b.startByte - a.startByte;
-    return search.run(apart - a.bytes + 1, apart + b.bytes - 1, searchBudget, [](const Shape&) { return true; });
+    return search.run(apart - a.bytes + 1, apart + b.bytes - 1, searchBudget,
+                      [](const Shape&) { return true; });
 }
 
 bool isSafeInPlace(const FftPlan& plan) {

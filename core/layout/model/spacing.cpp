@@ -29,7 +29,7 @@ Lattice resolve(const Spacing& spacing, const Shape& counts, const Lattice& plan
     const std::size_t last = counts.size() - 1;
 
     Index stride = isAsPlanned ? planned.steps[last] : 1;
-    if (spacing.dist == 1 && counts[0] > stride) {
+    if (spacing.dist == 1 && planned.steps[0] != 1 && counts[0] > stride) {
         // Signals one element apart can only be interleaved.
         stride = counts[0];
     }

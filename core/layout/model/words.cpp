@@ -14,8 +14,9 @@ struct StepWords {
     std::string operator()(const Exec& exec) const {
         const int plan = planIndex(setup, exec.plan);
         const std::string type = plan < 0 ? "Exec" : nameOf(setup.plans[plan].fft.type);
-        return exec.isInPlace() ? fmt::format("{} in place on {}", type, pointerText(exec.input))
-                                : fmt::format("{} {} → {}", type, pointerText(exec.input), pointerText(exec.output));
+        return exec.isInPlace()
+                   ? fmt::format("{} in place on {}", type, pointerText(exec.input))
+                   : fmt::format("{} {} → {}", type, pointerText(exec.input), pointerText(exec.output));
     }
     std::string operator()(const Multiply& multiply) const {
         return fmt::format("Multiply {} by {}", pointerText(multiply.signal), pointerText(multiply.kernel));
@@ -31,7 +32,8 @@ struct StepWords {
     }
     std::string operator()(const Read& read) const { return "Read " + pointerText(read.from); }
     std::string operator()(const Opaque& opaque) const {
-        return fmt::format("{} on {}", opaque.name.empty() ? "Your code" : opaque.name, pointerText(opaque.target));
+        return fmt::format("{} on {}", opaque.name.empty() ? "Your code" : opaque.name,
+                           pointerText(opaque.target));
     }
 };
 
@@ -58,8 +60,8 @@ std::string indexText(const Lattice& lattice, const Shape& index) {
 
 std::string embeddingText(const Embedding& embedding, Side side) {
     const auto [embed, stride, dist] = argumentNames(side);
-    return fmt::format("{} {}, {} {}, {} {}", embed, embedding.embed ? braces(*embedding.embed) : "NULL", stride,
-                       embedding.stride, dist, embedding.dist);
+    return fmt::format("{} {}, {} {}, {} {}", embed, embedding.embed ? braces(*embedding.embed) : "NULL",
+                       stride, embedding.stride, dist, embedding.dist);
 }
 
 std::string pointerText(const Pointer& pointer) {

@@ -1,0 +1,155 @@
+#include "core/layout/check.h"
+#include "app/command.h"
+#include "core/layout/fields.h"
+#include "core/layout/model/lattice.h"
+#include "core/layout/report.h"
+#include "core/layout/setup_file.h"
+
+#include <fmt/format.h>
+
+namespace faltung {
+namespace {
+
+struct SideFlags {
+    Shape embed;
+    Index stride = 1;
+    std::optional<Index> dist;
+    std::optional<Index> bytes;
+    std::optional<Index> offsetBytes;
+    layout::Spacing spacing;
+};
+
+struct Arguments {
+    std::string file;
+    std::vector<std::string> symbols;
+    bool asJson = false;
+
+    std::string type;
+    Shape n;
+    Index batch = 1;
+    bool isInPlace = false;
+    SideFlags input;
+    SideFlags output;
+    Shape dataShape;
+    std::string dataOrder = "C";
+    std::string dataType;
+};
+
+void declarePlanFlags(CLI::App& group, Arguments& arguments) {
+    const auto number = [&](const std::string& flag, auto& target, const std::string& help, Index least = 1) {
+        return group.add_option(flag, target, help)
+            ->check(CLI::Range(least, layout::largestSize).description(""))
+            ->type_name("N");
+    };
+    const auto shape = [&](const std::string& flag, Shape& target, const std::string& help, Index least = 1) {
+        number(flag, target, help, least)->delimiter(',')->allow_extra_args(false)->type_name("N,N");
+    };
+    group.add_option("--type", arguments.type, "R2C, C2R, C2C, D2Z, Z2D or Z2Z");
+    shape("--n", arguments.n, "The real size, slowest axis first");
+    number("--batch", arguments.batch, "How many transforms");
+    group.add_flag("--in-place", arguments.isInPlace, "Input and output are the same pointer");
+    for (const Side side : layout::bothSides) {
+        const bool isInput = side == Side::Input;
+        SideFlags& flags = isInput ? arguments.input : arguments.output;
+        const auto [embed, stride, dist] = layout::argumentNames(side);
+        shape(fmt::format("--{}", embed), flags.embed, "NULL if left out", 0);
+        number(fmt::format("--{}", stride), flags.stride, "1 if left out", 0);
+        number(fmt::format("--{}", dist), flags.dist, "The size of the embed if left out", 0);
+        number(isInput ? "--in-bytes" : "--out-bytes", flags.bytes, "What was allocated");
+        number(isInput ? "--in-offset" : "--out-offset", flags.offsetBytes,
+               "Where the pointer lies in it, in bytes", 0);
+        const char* how = isInput ? "as written, in input elements" : "as read back, in output elements";
+        number(isInput ? "--data-pitch" : "--read-pitch", flags.spacing.pitch,
+               fmt::format("Row spacing {}", how));
+        number(isInput ? "--data-dist" : "--read-dist", flags.spacing.dist,
+               fmt::format("Batch spacing {}", how));
+    }
+    shape("--data-shape", arguments.dataShape, "One signal as you mean it: the real one, for C2R too");
+    group.add_option("--data-order", arguments.dataOrder, "C or F");
+    group.add_option("--data-type", arguments.dataType, "f32 or f64");
+}
+
+/// In place, either flag of a pair describes the one buffer.
+std::optional<Index> agreed(std::optional<Index> input, std::optional<Index> output, const char* what) {
+    if (input && output && input != output) {
+        throw InputError(
+            fmt::format("--in-{0} and --out-{0} differ, but in place there is only one buffer", what));
+    }
+    return input ? input : output;
+}
+
+layout::Setup setupOf(const Arguments& arguments) {
+    if (arguments.type.empty() || arguments.n.empty()) {
+        throw InputError("give a set-up, a source file or a trace, or describe a plan with --type and --n");
+    }
+    const SideFlags& in = arguments.input;
+    const SideFlags& out = arguments.output;
+    layout::Setup setup;
+    setup.data.shape = arguments.dataShape;
+    setup.data.order = fromName<layout::Order>(arguments.dataOrder, "--data-order");
+    if (!arguments.dataType.empty()) {
+        setup.data.precision = fromName<Precision>(arguments.dataType, "--data-type");
+    }
+
+    layout::Pointer input{"input", in.offsetBytes.value_or(0)};
+    layout::Pointer output{"output", out.offsetBytes.value_or(0)};
+    setup.buffers = {{input.buffer, in.bytes}, {output.buffer, out.bytes}};
+    if (arguments.isInPlace) {
+        input = output = {"data", agreed(in.offsetBytes, out.offsetBytes, "offset").value_or(0)};
+        setup.buffers = {{input.buffer, agreed(in.bytes, out.bytes, "bytes")}};
+    }
+    setup.steps = {{layout::Write{.to = input, .spacing = in.spacing}},
+                   {layout::Exec{"plan", input, output}},
+                   {layout::Read{output, out.spacing}}};
+
+    const auto embedding = [](const SideFlags& flags) {
+        return Embedding{flags.embed.empty() ? std::nullopt : std::optional(flags.embed), flags.stride,
+                         flags.dist.value_or(0)};
+    };
+    setup.plans = {{.name = "plan",
+                    .fft = {fromName<TransformType>(arguments.type, "--type"), arguments.n, arguments.batch,
+                            embedding(in), embedding(out)}}};
+    layout::validate(setup);
+    FftPlan& fft = setup.plans[0].fft;
+    for (const Side side : layout::bothSides) {
+        Embedding& given = fft.on(side);
+        if (given.embed && !(side == Side::Input ? in : out).dist && fft.batch > 1) {
+            const Index outerStep = latticeOf(fft, side, arguments.isInPlace).steps[1];
+            const Index outerCount = std::max(given.embed->front(), fft.shapeOn(side).front());
+            given.dist = std::min(outerCount, layout::largestSize / outerStep) * outerStep;
+            setup.unknowns.push_back(fmt::format("{}, which was left out and taken as {}",
+                                                 layout::argumentNames(side)[2], given.dist));
+        }
+    }
+    return setup;
+}
+
+layout::Verdict checkFile(const Arguments& arguments) {
+    return layout::check(layout::readSetup(arguments.file));
+}
+
+} // namespace
+
+Action declareCheck(CLI::App& parser) {
+    auto arguments = std::make_shared<Arguments>();
+    parser.add_option("FILE", arguments->file, "A set-up (.json), C or CUDA source, or a trace");
+    parser.add_option("-D", arguments->symbols, "The value of a symbol in the source")
+        ->type_name("NAME=N")
+        ->allow_extra_args(false);
+    parser.add_flag("--json", arguments->asJson, "Print the verdict as JSON");
+    CLI::App* planFlags = parser.add_option_group("One plan, in place of FILE");
+    declarePlanFlags(*planFlags, *arguments);
+
+    return [arguments, planFlags] {
+        if (!arguments->file.empty() && planFlags->count_all() > 0) {
+            throw InputError("give either a file or the flags of a plan, not both");
+        }
+        const layout::Verdict verdict =
+            arguments->file.empty() ? layout::check(setupOf(*arguments)) : checkFile(*arguments);
+        fmt::print("{}", arguments->asJson ? layout::verdictToJson(verdict)
+                                           : layout::formatVerdict(verdict, arguments->file));
+        return verdict.hasErrors() ? 1 : 0;
+    };
+}
+
+} // namespace faltung
