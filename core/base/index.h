@@ -27,6 +27,9 @@ struct Index3 {
     FALTUNG_HD Index3 positionOf(Index offset) const {
         return {{offset / at[2] / at[1], offset / at[2] % at[1], offset % at[2]}};
     }
+    FALTUNG_HD Index3 operator+(const Index3& other) const {
+        return {{at[0] + other[0], at[1] + other[1], at[2] + other[2]}};
+    }
     bool operator==(const Index3&) const = default;
 };
 

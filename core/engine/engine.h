@@ -52,7 +52,7 @@ public:
     virtual std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) = 0;
 
     /// For all six stages, kept resident.
-    virtual std::unique_ptr<Workbench> makeWorkbench() = 0;
+    virtual std::unique_ptr<Workbench> makeWorkbench(Precision precision) = 0;
 
     /// Copies pictures straight into the current OpenGL context's textures. Throws DeviceError, with the
     /// reason, where pictures have to go through the host.

@@ -30,6 +30,8 @@ struct Geometry {
 
     /// The kernel's sample, counted before any flip, that lies over the output sample.
     Index3 origin() const;
+    /// The signal sample under output 0. Only `same` has an origin; the other modes take the kernel's middle.
+    Index3 outputShift() const;
     /// Whether the tail wraps into the output.
     bool isAliased() const;
     bool operator==(const Geometry&) const = default;

@@ -1,0 +1,5 @@
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3>=3.3.9 fftw3f>=3.3.9)
+find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+
+faltung_library(faltung_cpu FOLDERS . PUBLIC faltung_core PRIVATE ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/engine/engine.h"
+
+namespace faltung {
+
+/// The quickest way to the result on the CPU.
+std::unique_ptr<Convolver> makeCpuConvolver(const Geometry& geometry, const Field& kernel);
+
+} // namespace faltung

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/engine/engine.h"
+
+namespace faltung {
+
+std::shared_ptr<Engine> makeCpuEngine();
+
+} // namespace faltung

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/engine/plan_runner.h"
+
+namespace faltung {
+
+std::unique_ptr<PlanRunner> makeFftwPlanRunner();
+
+} // namespace faltung

@@ -1,0 +1,121 @@
+#include "core/engine/convolve.h"
+
+#include "core/base/parallel.h"
+
+#include <fmt/format.h>
+#include <mutex>
+
+namespace faltung {
+
+namespace {
+
+float peakOf(std::span<const float> values) {
+    // Magnitudes order as their bit patterns do, and a loop over integers can be vectorised.
+    constexpr std::int32_t infinity = 0x7f800000;
+    std::int32_t peak = 0;
+    std::mutex mutex;
+    parallelFor(std::ssize(values), 1 << 20, [&](Index begin, Index end) {
+        std::int32_t local = 0;
+        for (Index i = begin; i < end; ++i) {
+            const std::int32_t bits = std::bit_cast<std::int32_t>(values[i]) & INT32_MAX;
+            local = greater(local, bits < infinity ? bits : 0);
+        }
+        const std::scoped_lock lock(mutex);
+        peak = greater(peak, local);
+    });
+    return std::bit_cast<float>(peak);
+}
+
+/// The median magnitude of a scattered sample of the values that are not zero.
+float typicalMagnitudeOf(std::span<const float> values) {
+    constexpr Index sampleSize = 4096;
+    constexpr Index scatter = 2654435761;
+    const Index count = std::ssize(values);
+    std::vector<float> sample;
+    for (Index i = 0; i < lesser(count, sampleSize); ++i) {
+        const float value = values[count <= sampleSize ? i : i * scatter % count];
+        if (value != 0 && !isGap(value)) {
+            sample.push_back(std::abs(value));
+        }
+    }
+    if (sample.empty()) {
+        return INFINITY;
+    }
+    const auto middle = sample.begin() + (std::ssize(sample) - 1) / 2;
+    std::ranges::nth_element(sample, middle);
+    return *middle;
+}
+
+} // namespace
+
+Precision autoPrecision(const Array& signal) {
+    if (signal.precision() == Precision::Float64) {
+        return Precision::Float64;
+    }
+    const double peak = peakOf(signal.values<float>());
+    // A transform sums all the samples, and the product multiplies two such sums.
+    const bool isExtreme = peak * static_cast<double>(signal.size()) > 1e28 || (peak > 0 && peak < 1e-24);
+    return isExtreme || peak > 1e4 * typicalMagnitudeOf(signal.values<float>()) ? Precision::Float64
+                                                                                : Precision::Float32;
+}
+
+KernelSums checkKernel(const Field& kernel, NanRule nanRule) {
+    const Index channels = kernel.extent.channels;
+    KernelSums sums{std::vector<double>(channels), std::vector<double>(channels)};
+    for (Index channel = 0; channel < channels; ++channel) {
+        double sum = 0;
+        double absoluteSum = 0;
+        for (Index i = channel; i < kernel.values.size(); i += channels) {
+            const double value = kernel.values.at(i);
+            if (isGap(value)) {
+                const Index3 place = kernel.extent.size.positionOf(i / channels);
+                throw InputError(
+                    fmt::format("the kernel holds {} at {}; every kernel value must be a finite number",
+                                std::isnan(value) ? "a NaN" : "an infinity",
+                                fmt::join(kernel.extent.resized(place).spaceShape(), ",")));
+            }
+            sum += value;
+            absoluteSum += std::abs(value);
+        }
+        if (nanRule == NanRule::Interpolate && std::abs(sum) <= 1e-6 * absoluteSum) {
+            throw InputError(
+                "the kernel sums to zero, so it cannot interpolate NaNs; let them propagate instead");
+        }
+        sums.sum[channel] = sum;
+        sums.absoluteSum[channel] = absoluteSum;
+    }
+    return sums;
+}
+
+Field convolve(Engine& engine, const Field& signal, const Field& kernel, const Options& options,
+               const Progress& progress) {
+    const Geometry geometry = makeGeometry(signal.extent, kernel.extent, options);
+    return engine.makeConvolver(geometry, kernel.converted(signal.values.precision()))->run(signal, progress);
+}
+
+Field spectrum(Engine& engine, const Field& signal, const SpectrumLayout& layout) {
+    const Field half = engine.halfSpectrum(signal);
+    const Index3 size = signal.extent.size;
+    const Extent extent = signal.extent.resized(layout.shownSize(size));
+    Field shown{Array::uninitialized(extent.shape(), half.values.precision(), Domain::Complex), extent};
+    const Index rows = extent.size[0] * extent.size[1];
+    withScalar(half.values.precision(), [&]<class T>(T) {
+        const auto* stored = static_cast<const Complex<T>*>(half.values.data());
+        auto* bins = static_cast<Complex<T>*>(shown.values.mutableData());
+        parallelFor(extent.frames * rows, divideUp(1 << 16, extent.size[2]), [&](Index begin, Index end) {
+            for (Index row = begin; row < end; ++row) {
+                const Complex<T>* frame = stored + row / rows * half.extent.valuesPerFrame();
+                Complex<T>* out = bins + row * extent.size[2] * extent.channels;
+                for (Index3 cell = extent.size.positionOf(row % rows * extent.size[2]);
+                     cell[2] < extent.size[2]; ++cell[2]) {
+                    for (Index channel = 0; channel < extent.channels; ++channel) {
+                        *out++ = binOf(frame + channel, size, layout.binAt(cell, size), extent.channels);
+                    }
+                }
+            }
+        });
+    });
+    return shown;
+}
+
+} // namespace faltung

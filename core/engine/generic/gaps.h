@@ -1,0 +1,123 @@
+#pragma once
+
+#include "core/engine/convolve.h"
+#include "core/engine/generic/passes.h"
+
+namespace faltung {
+
+/// 1 at a gap and 0 elsewhere.
+template <class Out>
+struct OnlyGaps {
+    template <class T>
+    FALTUNG_HD Out operator()(T value, const Index3& /*position*/) const {
+        return isGap(value) ? Out{1} : Out{0};
+    }
+};
+
+/// Applies the NaN rule to a result that was computed with zeros in the signal's gaps.
+template <class Device, class T>
+class GapRule {
+public:
+    void apply(Device& device, const Geometry& geometry, const T* signal, const T* kernel,
+               const KernelSums& sums, T* output) {
+        const bool* covered = findCovered(device, geometry, signal);
+        if (geometry.nanRule == NanRule::Interpolate) {
+            interpolate(device, geometry, signal, kernel, sums, covered, output);
+            return;
+        }
+        const Index volume = geometry.fftSize.volume();
+        forEachOutput(
+            device, geometry, FALTUNG_LAMBDA(Index plane, Index to, Index from) {
+                if (covered[planeFeeding(geometry.signal, geometry.output, plane) * volume + from]) {
+                    output[to] = NAN;
+                }
+            });
+    }
+
+    /// Marks, in the transform's array, each output whose kernel rectangle covers a gap. Doubling the covered
+    /// length in each pass takes log₂ K passes per axis and, unlike a transform of the mask, is exact.
+    const bool* findCovered(Device& device, const Geometry& geometry, const T* signal) {
+        const Index3 size = geometry.fftSize;
+        const Index planes = planesOf(geometry.signal);
+        bool* from = m_masks[0].resize(device, planes * size.volume());
+        bool* to = m_masks[1].resize(device, planes * size.volume());
+        padSignal(device, geometry, signal, from, OnlyGaps<int>{});
+        for (int axis = 0; axis < 3; ++axis) {
+            const Index length = geometry.kernel.size[axis];
+            Index start = geometry.start[axis];
+            for (Index done = 1; done < length; done *= 2, start = 0) {
+                orShifted(device, planes, size, axis, start, start - lesser(done, length - done), from, to);
+                std::swap(from, to);
+            }
+        }
+        return from;
+    }
+
+    /// to[i] = from[i + first] or from[i + second], around the axis.
+    static void orShifted(Device& device, Index planes, Index3 size, int axis, Index first, Index second,
+                          const bool* from, bool* to) {
+        const Index stride = axis == 2 ? 1 : axis == 1 ? size[2] : size[1] * size[2];
+        const Index period = size[axis] * stride;
+        const Index a = modulo(first, size[axis]) * stride;
+        const Index b = modulo(second, size[axis]) * stride;
+        device.forEach(
+            1, Index3{{1, planes * size.volume() / period, period}}, FALTUNG_LAMBDA(Index, Index3 at) {
+                const bool* ring = from + at[1] * period;
+                const Index i = at[2];
+                to[at[1] * period + i] = ring[i + a < period ? i + a : i + a - period] ||
+                                         ring[i + b < period ? i + b : i + b - period];
+            });
+    }
+
+    /// Normalised convolution. It divides by the weight that is left, which deep in a gap is tiny, so it
+    /// works in float64 at either precision.
+    void interpolate(Device& device, const Geometry& geometry, const T* signal, const T* kernel,
+                     const KernelSums& sums, const bool* covered, T* output) {
+        const Index volume = geometry.fftSize.volume();
+        const Index planes = planesOf(geometry.output);
+        const Index bins = halved(geometry.fftSize).volume();
+        double* weighted = m_reals[0].resize(device, planes * volume);
+        double* lost = m_reals[1].resize(device, planes * volume);
+        Complex<double>* kernelBins = m_spectra[0].resize(device, geometry.kernel.channels * bins);
+        Complex<double>* signalBins = m_spectra[1].resize(device, planesOf(geometry.signal) * bins);
+        Complex<double>* product = m_spectra[2].resize(device, planes * bins);
+
+        padKernel(device, geometry, kernel, lost);
+        device.forward(geometry.fftSize, geometry.kernel.channels, lost, kernelBins);
+        padSignal(device, geometry, signal, weighted, WithoutGaps{});
+        padSignal(device, geometry, signal, lost, OnlyGaps<double>{});
+        for (double* padded : {weighted, lost}) {
+            device.forward(geometry.fftSize, planesOf(geometry.signal), padded, signalBins);
+            multiply(device, geometry, signalBins, kernelBins, product,
+                     inverseScale<double>(geometry.fftSize));
+            device.inverse(geometry.fftSize, planes, product, padded);
+        }
+
+        const double* sum = m_sums[0].assign(device, sums.sum.data(), geometry.kernel.channels);
+        const double* absoluteSum =
+            m_sums[1].assign(device, sums.absoluteSum.data(), geometry.kernel.channels);
+        forEachOutput(
+            device, geometry, FALTUNG_LAMBDA(Index plane, Index to, Index from) {
+                if (covered[planeFeeding(geometry.signal, geometry.output, plane) * volume + from]) {
+                    const Index channel = planeFeeding(geometry.kernel, geometry.output, plane);
+                    const double left = sum[channel] - lost[plane * volume + from];
+                    const bool isDeepInGap = std::abs(left) < 1e-10 * absoluteSum[channel];
+                    output[to] =
+                        isDeepInGap ? T(NAN) : T(weighted[plane * volume + from] * sum[channel] / left);
+                }
+            });
+    }
+
+    Index bytes() const {
+        return 2 * m_masks[0].bytes() + 2 * m_reals[0].bytes() + m_spectra[0].bytes() + m_spectra[1].bytes() +
+               m_spectra[2].bytes();
+    }
+
+private:
+    std::array<Buffer<bool>, 2> m_masks;
+    std::array<Buffer<double>, 2> m_reals;
+    std::array<Buffer<Complex<double>>, 3> m_spectra;
+    std::array<Buffer<double>, 2> m_sums;
+};
+
+} // namespace faltung

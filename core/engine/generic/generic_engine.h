@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/engine/generic/generic_workbench.h"
+#include "core/engine/generic/half_spectrum.h"
+
+namespace faltung {
+
+/// The part of an engine that needs nothing but a Device.
+template <class Device>
+class GenericEngine : public Engine {
+public:
+    std::unique_ptr<Workbench> makeWorkbench(Precision precision) override {
+        if (precision == Precision::Float32) {
+            return std::make_unique<GenericWorkbench<Device, float>>();
+        }
+        return std::make_unique<GenericWorkbench<Device, double>>();
+    }
+
+    Field halfSpectrum(const Field& signal) override {
+        return withScalar(signal.values.precision(),
+                          [&]<class T>(T) { return halfSpectrumOf<Device, T>(signal); });
+    }
+
+    Field fromHalfSpectrum(const Field& half, const Index3& size) override {
+        return withScalar(half.values.precision(),
+                          [&]<class T>(T) { return fromHalfSpectrumOf<Device, T>(half, size); });
+    }
+};
+
+} // namespace faltung

@@ -1,0 +1,325 @@
+#pragma once
+
+#include "core/engine/generic/gaps.h"
+#include "core/engine/generic/history.h"
+#include "core/engine/generic/patcher.h"
+#include "core/engine/generic/summary.h"
+#include "core/engine/workbench.h"
+
+#include <numbers>
+
+namespace faltung {
+
+/// A stage as it lies in the device's memory. A spectrum's scalars are complex, and only its half is there.
+template <class T>
+struct Resident {
+    Buffer<T> values;
+    Extent extent;
+    /// Whether each channel is a plane of its own; otherwise they are interleaved.
+    bool isPlanar = false;
+    bool isFresh = false;
+    History history;
+    Summary<double> summary;
+    Index summaryVersion = 0;
+    /// The summary has only been widened since it was last taken over the whole array.
+    bool isSummaryLoose = false;
+
+    Complex<T>* bins() const { return reinterpret_cast<Complex<T>*>(values.data()); }
+};
+
+struct UnderWindow {
+    CosineWindow window;
+    Index3 size;
+
+    template <class T>
+    FALTUNG_HD T operator()(T value, const Index3& position) const {
+        T weighted = WithoutGaps{}(value, position);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (size[axis] > 1) {
+                const double* a = window.weights;
+                const T c = std::cos(T(2 * std::numbers::pi) * T(position[axis]) / T(size[axis]));
+                weighted *= T(a[0]) - T(a[1]) * c + T(a[2]) * (2 * c * c - 1) - T(a[3]) * (4 * c * c - 3) * c;
+            }
+        }
+        return weighted;
+    }
+};
+
+/// The dependency graph of the convolution theorem: each stage is computed when it is first needed.
+template <class Device, class T>
+class Stages {
+public:
+    explicit Stages(Device& device) : m_device(device) {}
+
+    const Geometry& geometry() const { return m_geometry; }
+    const KernelSums& kernelSums() const { return m_sums; }
+    Surveyor<Device>& surveyor() { return m_surveyor; }
+
+    void setInput(Stage stage, const Field& field) {
+        if (stage == Stage::Kernel) {
+            m_kernel = field;
+        }
+        Resident<T>& input = at(stage);
+        input.values.assign(m_device, field.values.values<T>().data(), field.values.size());
+        input.extent = field.extent;
+        input.isFresh = true;
+        input.history.replace();
+        if (stage != Stage::Extra) {
+            invalidateAfter(stage);
+            m_resultSignalVersion = 0;
+        }
+    }
+
+    void setGeometry(const Geometry& geometry) {
+        if (geometry == m_geometry) {
+            return;
+        }
+        const auto placesSignal = [](const Geometry& g) {
+            return std::tuple(g.fftSize, g.before, g.after, g.boundary);
+        };
+        if (placesSignal(geometry) != placesSignal(m_geometry)) {
+            invalidateAfter(Stage::Signal);
+        }
+        invalidateAfter(Stage::Kernel);
+        m_resultSignalVersion = 0;
+        m_geometry = geometry;
+    }
+
+    void setWindow(const CosineWindow& window) {
+        at(Stage::WindowedSpectrum).isFresh &= window == m_window;
+        m_window = window;
+    }
+
+    void patchSignal(const Field& patch, const Index3& first) {
+        Resident<T>& signal = at(Stage::Signal);
+        const Region region{first, patch.extent.size};
+        const Extent extent = signal.extent;
+        if (clipped(region, extent.size) != region || patch.extent.channels != extent.channels) {
+            throw Error("a patch does not fit the signal");
+        }
+        const T* from = m_patch.assign(m_device, patch.values.values<T>().data(), patch.values.size());
+        T* to = signal.values.data();
+        m_device.forEach(
+            extent.channels, region.size, FALTUNG_LAMBDA(Index channel, Index3 cell) {
+                to[extent.size.offsetOf(region.first + cell) * extent.channels + channel] =
+                    from[region.size.offsetOf(cell) * extent.channels + channel];
+            });
+        signal.history.patch(region);
+        invalidateAfter(Stage::Signal);
+    }
+
+    void settle() {
+        for (Resident<T>& stage : m_stages) {
+            if (stage.isSummaryLoose) {
+                stage.summaryVersion = 0;
+            }
+        }
+    }
+
+    Resident<T>& get(Stage stage) {
+        Resident<T>& resident = at(stage);
+        if (!resident.isFresh && (stage != Stage::Result || !patchResult())) {
+            compute(stage);
+            resident.history.replace();
+        }
+        resident.isFresh = true;
+        return resident;
+    }
+
+    /// Of a spectrum, the squared magnitudes.
+    const Summary<double>& summaryOf(Stage stage) {
+        Resident<T>& resident = get(stage);
+        const std::optional<Region> changed = resident.history.changedSince(resident.summaryVersion);
+        const Extent extent = resident.extent;
+        const T* values = resident.values.data();
+        if (changed && changed->isEmpty()) {
+            return resident.summary;
+        }
+        if (isSpectrum(stage)) {
+            const Complex<T>* bins = resident.bins();
+            resident.summary = m_surveyor.survey(
+                m_device, 1, halved(extent.size).volume() * extent.channels,
+                FALTUNG_LAMBDA(Index, Index i) { return powerOf(bins[i]); });
+        } else if (changed) {
+            const Region box = *changed;
+            resident.summary.merge(m_surveyor.survey(
+                m_device, box.size[0] * box.size[1], box.size[2] * extent.channels,
+                FALTUNG_LAMBDA(Index row, Index i) {
+                    const Index3 rowStart = box.first + Index3{{row / box.size[1], row % box.size[1], 0}};
+                    return values[extent.size.offsetOf(rowStart) * extent.channels + i];
+                }));
+        } else {
+            resident.summary = m_surveyor.survey(m_device, values, extent.valuesPerFrame());
+        }
+        resident.isSummaryLoose = changed.has_value();
+        resident.summaryVersion = resident.history.version();
+        return resident.summary;
+    }
+
+    template <class Work>
+    void timed(Step step, Work work) {
+        m_device.startClock(static_cast<int>(step));
+        work();
+        m_device.stopClock(static_cast<int>(step));
+        ++m_runs[static_cast<int>(step)];
+    }
+
+    const std::array<Index, stepCount>& runs() const { return m_runs; }
+
+    Index bytes() const {
+        Index total = m_padded.bytes() + m_scratchBins.bytes() + m_gapRule.bytes();
+        for (const Resident<T>& stage : m_stages) {
+            total += stage.values.bytes();
+        }
+        return total;
+    }
+
+    void subtractSignal(T* difference) {
+        const T* result = get(Stage::Result).values.data();
+        const T* signal = get(Stage::Signal).values.data();
+        const Geometry geometry = m_geometry;
+        const Extent output = geometry.output;
+        const Index3 shift = geometry.outputShift();
+        m_device.forEach(
+            output.channels, output.size, FALTUNG_LAMBDA(Index channel, Index3 cell) {
+                const Index i = output.size.offsetOf(cell) * output.channels + channel;
+                difference[i] = result[i] - continuedSignalAt(geometry, signal, cell + shift,
+                                                              planeFeeding(geometry.signal, output, channel));
+            });
+    }
+
+private:
+    Resident<T>& at(Stage stage) { return m_stages[static_cast<int>(stage)]; }
+
+    void invalidateAfter(Stage input) {
+        using enum Stage;
+        for (const Stage stage : {Result, Product, PaddedResult, Difference}) {
+            at(stage).isFresh = false;
+        }
+        if (input == Signal) {
+            at(SignalSpectrum).isFresh = at(WindowedSpectrum).isFresh = at(PaddedSignal).isFresh = false;
+        } else {
+            at(KernelSpectrum).isFresh = at(PaddedKernel).isFresh = false;
+            m_patcher.forgetKernel();
+        }
+    }
+
+    T* allocate(Stage stage) {
+        Resident<T>& resident = at(stage);
+        resident.extent = extentOf(stage, m_geometry);
+        resident.isPlanar = stage != Stage::Result && stage != Stage::Difference;
+        const Index perChannel =
+            isSpectrum(stage) ? 2 * halved(m_geometry.fftSize).volume() : resident.extent.size.volume();
+        return resident.values.resize(m_device, perChannel * resident.extent.channels);
+    }
+
+    T* paddedScratch() {
+        return m_padded.resize(m_device, m_geometry.output.channels * m_geometry.fftSize.volume());
+    }
+
+    void compute(Stage stage) {
+        if (at(Stage::Signal).extent != m_geometry.signal || at(Stage::Kernel).extent != m_geometry.kernel ||
+            stage == Stage::Signal || stage == Stage::Kernel || stage == Stage::Extra) {
+            throw Error("a stage was asked for before its inputs were set");
+        }
+        const T* signal = at(Stage::Signal).values.data();
+        const T* kernel = at(Stage::Kernel).values.data();
+        T* values = allocate(stage);
+        const auto forward = [&] {
+            m_device.forward(m_geometry.fftSize, at(stage).extent.channels, m_padded.data(),
+                             at(stage).bins());
+        };
+        switch (stage) {
+        case Stage::PaddedSignal:
+            return padSignal(m_device, m_geometry, signal, values, WithoutGaps{});
+        case Stage::PaddedKernel:
+            return padKernel(m_device, m_geometry, kernel, values);
+        case Stage::SignalSpectrum:
+            return timed(Step::SignalForward, [&] {
+                padSignal(m_device, m_geometry, signal, paddedScratch(), WithoutGaps{});
+                forward();
+            });
+        case Stage::WindowedSpectrum:
+            padSignal(m_device, m_geometry, signal, paddedScratch(),
+                      UnderWindow{m_window, m_geometry.signal.size});
+            return forward();
+        case Stage::KernelSpectrum:
+            m_sums = checkKernel(m_kernel, m_geometry.nanRule);
+            return timed(Step::KernelForward, [&] {
+                padKernel(m_device, m_geometry, kernel, paddedScratch());
+                forward();
+            });
+        case Stage::Product:
+            return computeProduct(at(stage).bins(), 1);
+        case Stage::PaddedResult:
+            return computeInverse(values, [] {});
+        case Stage::Result:
+            computeInverse(paddedScratch(), [&] { crop(m_device, m_geometry, m_padded.data(), values); });
+            m_resultSignalVersion = at(Stage::Signal).history.version();
+            if (summaryOf(Stage::Signal).hasGaps) {
+                m_resultSignalVersion = 0;
+                m_gapRule.apply(m_device, m_geometry, signal, kernel, m_sums, values);
+            }
+            return;
+        default:
+            return subtractSignal(values);
+        }
+    }
+
+    void computeProduct(Complex<T>* product, T scale) {
+        const Complex<T>* signal = get(Stage::SignalSpectrum).bins();
+        const Complex<T>* kernel = get(Stage::KernelSpectrum).bins();
+        timed(Step::Multiply, [&] { multiply(m_device, m_geometry, signal, kernel, product, scale); });
+    }
+
+    /// C2R destroys its input, so it gets a product of its own.
+    template <class Then>
+    void computeInverse(T* padded, Then then) {
+        const Index channels = m_geometry.output.channels;
+        Complex<T>* product = m_scratchBins.resize(m_device, channels * halved(m_geometry.fftSize).volume());
+        computeProduct(product, inverseScale<T>(m_geometry.fftSize));
+        timed(Step::Inverse, [&] {
+            m_device.inverse(m_geometry.fftSize, channels, product, padded);
+            then();
+        });
+    }
+
+    /// A GPU redoes the whole result in less time than it takes to plan a tile.
+    bool patchResult() {
+        if constexpr (Device::isHost) {
+            Resident<T>& signal = at(Stage::Signal);
+            const std::optional<Region> changed = signal.history.changedSince(m_resultSignalVersion);
+            const std::optional<Region> outputs =
+                changed ? m_patcher.reach(m_geometry, *changed) : std::nullopt;
+            if (outputs && !summaryOf(Stage::Signal).hasGaps) {
+                timed(Step::Patch, [&] {
+                    m_patcher.recompute(m_device, m_geometry, signal.values.data(),
+                                        at(Stage::Kernel).values.data(), *outputs,
+                                        at(Stage::Result).values.data());
+                });
+                at(Stage::Result).history.patch(*outputs);
+                m_resultSignalVersion = signal.history.version();
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Device& m_device;
+    Geometry m_geometry;
+    CosineWindow m_window;
+    Field m_kernel;
+    KernelSums m_sums;
+    std::array<Resident<T>, stageCount> m_stages;
+    /// The signal that the result was computed from, while nothing else has changed.
+    Index m_resultSignalVersion = 0;
+    Buffer<T> m_patch;
+    Buffer<T> m_padded;
+    Buffer<Complex<T>> m_scratchBins;
+    Surveyor<Device> m_surveyor;
+    GapRule<Device, T> m_gapRule;
+    Patcher<Device, T> m_patcher;
+    std::array<Index, stepCount> m_runs{};
+};
+
+} // namespace faltung

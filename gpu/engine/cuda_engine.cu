@@ -1,0 +1,35 @@
+#include "gpu/engine/cuda_engine.h"
+
+#include "core/engine/generic/generic_engine.h"
+#include "gpu/engine/cuda_convolver.h"
+#include "gpu/engine/cuda_device.cuh"
+#include "gpu/interop/gl_presenter.h"
+#include "gpu/layout/cufft_plan_runner.h"
+#include "gpu/runtime/card.h"
+
+namespace faltung {
+
+namespace {
+
+class CudaEngine final : public GenericEngine<CudaDevice> {
+public:
+    EngineInfo info() const override { return m_info; }
+
+    std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
+        return makeCudaConvolver(geometry, kernel);
+    }
+
+    std::unique_ptr<Presenter> makePresenter() override { return makeGlPresenter(); }
+    std::unique_ptr<PlanRunner> makePlanRunner() override { return makeCufftPlanRunner(); }
+
+private:
+    EngineInfo m_info = openCard();
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeCudaEngine() {
+    return std::make_unique<CudaEngine>();
+}
+
+} // namespace faltung

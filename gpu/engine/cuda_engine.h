@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/engine/engine.h"
+
+namespace faltung {
+
+/// Throws DeviceError, with the reason, where there is no usable card.
+std::unique_ptr<Engine> makeCudaEngine();
+
+} // namespace faltung
