@@ -1,0 +1,14 @@
+find_package(CLI11 2.1 REQUIRED)
+
+faltung_library(faltung_backend FOLDERS backend PUBLIC faltung_cpu PRIVATE Qt6::Core)
+
+faltung_sources(commands commands)
+add_executable(faltung main.cpp ${commands})
+target_link_libraries(faltung PRIVATE faltung_backend CLI11::CLI11 Qt6::Core)
+foreach(part data layout ui)
+    target_link_libraries(faltung PRIVATE $<TARGET_NAME_IF_EXISTS:faltung_${part}>)
+endforeach()
+target_compile_definitions(faltung PRIVATE FALTUNG_VERSION="${PROJECT_VERSION}")
+target_compile_options(faltung PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+target_precompile_headers(faltung PRIVATE <CLI/CLI.hpp> <fmt/format.h>)
+add_dependencies(faltung faltung_modules)

@@ -40,7 +40,7 @@ function(faltung_test name)
     cmake_parse_arguments(arg "" "" "FOLDERS;LIBRARIES" ${ARGN})
     faltung_sources(sources ${arg_FOLDERS})
     add_executable(${name} ${sources})
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} faltung_test_support)
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} faltung_test_support faltung_test_main)
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
     target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <gtest/gtest.h> <complex> <filesystem>
                               <random> <fmt/format.h>)

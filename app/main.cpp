@@ -1,0 +1,47 @@
+#include "app/command.h"
+#include "core/base/error.h"
+
+#include <QCoreApplication>
+#include <fmt/format.h>
+
+namespace faltung {
+
+Action declareInfo(CLI::App& parser);
+
+namespace {
+
+const Command commands[] = {
+    {"info", "List the devices, the versions and the display path", declareInfo},
+};
+
+int run(int argc, char** argv) {
+    CLI::App parser("Interactive FFT convolution.", "faltung");
+    parser.set_version_flag("--version", "faltung " FALTUNG_VERSION);
+    parser.require_subcommand(0, 1);
+    std::map<const CLI::App*, Action> actions;
+    for (const Command& command : commands) {
+        CLI::App* subcommand = parser.add_subcommand(command.name, command.summary);
+        actions[subcommand] = command.declare(*subcommand);
+    }
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? 0 : 2;
+    }
+    int ownArgumentCount = 1;
+    const QCoreApplication application(ownArgumentCount, argv);
+    return actions.at(parser.get_subcommands().at(0))();
+}
+
+} // namespace
+
+} // namespace faltung
+
+int main(int argc, char** argv) {
+    try {
+        return faltung::run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "faltung: %s\n", error.what());
+        return dynamic_cast<const faltung::InputError*>(&error) != nullptr ? 2 : 3;
+    }
+}

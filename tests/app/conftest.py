@@ -1,0 +1,26 @@
+import os
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def faltung(tmp_path):
+    """Runs the program in the test's own folder, with no display, and checks its exit status."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    program = os.path.abspath(os.environ["FALTUNG"])
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [program, *map(str, arguments)],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **options,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run

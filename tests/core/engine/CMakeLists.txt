@@ -1,0 +1,1 @@
+faltung_test(engine_tests FOLDERS . ../generators LIBRARIES faltung_core)
