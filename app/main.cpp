@@ -6,11 +6,13 @@
 
 namespace faltung {
 
+Action declareCheck(CLI::App& parser);
 Action declareInfo(CLI::App& parser);
 
 namespace {
 
 const Command commands[] = {
+    {"check", "Find the mistakes in a cuFFT layout", declareCheck},
     {"info", "List the devices, the versions and the display path", declareInfo},
 };
 
