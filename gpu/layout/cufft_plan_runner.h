@@ -4,6 +4,7 @@
 
 namespace faltung {
 
+/// Hands the plan to cuFFT untouched, and copies both memories to the card and back.
 std::unique_ptr<PlanRunner> makeCufftPlanRunner();
 
 } // namespace faltung

@@ -135,7 +135,8 @@ void reportTooSmall(Inspection& inspection, const Buffer& buffer, const Demand& 
 
 void checkOversized(Inspection& inspection, const Buffer& buffer, const Demand& demand) {
     const Access& access = *demand.furthest;
-    if (!demand.halfSpectrum || access.offsetBytes > 0) {
+    if (!demand.halfSpectrum || access.offsetBytes > 0 ||
+        inspection.hasError("ignored-stride", access.buffer)) {
         return;
     }
     const FftPlan& fft = demand.halfSpectrum->fft;
