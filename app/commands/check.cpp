@@ -113,12 +113,12 @@ layout::Setup setupOf(const Arguments& arguments) {
     FftPlan& fft = setup.plans[0].fft;
     for (const Side side : layout::bothSides) {
         Embedding& given = fft.on(side);
-        if (given.embed && !(side == Side::Input ? in : out).dist && fft.batch > 1) {
-            const Index outerStep = latticeOf(fft, side, arguments.isInPlace).steps[1];
-            const Index outerCount = std::max(given.embed->front(), fft.shapeOn(side).front());
-            given.dist = std::min(outerCount, layout::largestSize / outerStep) * outerStep;
-            setup.unknowns.push_back(fmt::format("{}, which was left out and taken as {}",
-                                                 layout::argumentNames(side)[2], given.dist));
+        if (given.embed && !(side == Side::Input ? in : out).dist) {
+            given.dist = layout::embeddedDistance(fft, side);
+            if (fft.batch > 1) {
+                setup.unknowns.push_back(fmt::format("{}, which was left out and taken as {}",
+                                                     layout::argumentNames(side)[2], given.dist));
+            }
         }
     }
     return setup;

@@ -59,8 +59,7 @@ void scatter(const Array& values, std::byte* start, ElementType element, const L
 void executeDensely(const FftPlan& plan, PlanOperand input, PlanOperand output,
                     const DenseTransform& transform) {
     const Index alignment = 2 * bytesOf(plan.precision());
-    if (plan.input.embed.has_value() != plan.output.embed.has_value() || input.offsetBytes % alignment != 0 ||
-        output.offsetBytes % alignment != 0) {
+    if (plan.isRefused() || input.offsetBytes % alignment != 0 || output.offsetBytes % alignment != 0) {
         throw PlanRefused("CUFFT_INVALID_VALUE");
     }
     const std::byte* from = input.memory.data() + input.offsetBytes;

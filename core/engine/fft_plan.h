@@ -79,6 +79,12 @@ struct FftPlan {
         return shape;
     }
 
+    /// cuFFT wants both embeds or neither, and beside an embed a distance, even for a batch of 1.
+    bool isRefused() const {
+        return input.embed.has_value() != output.embed.has_value() ||
+               (input.embed && (input.dist == 0 || output.dist == 0));
+    }
+
     bool operator==(const FftPlan&) const = default;
 };
 

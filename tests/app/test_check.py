@@ -33,8 +33,7 @@ def errors(result):
             (4352, 4352),
         ),
         (
-            "--type D2Z --n 4,4 --batch 8 --inembed 4,4 --onembed 4,4 --idist 16 --odist 16"
-            " --out-bytes 1536 --read-pitch 3",
+            "--type D2Z --n 4,4 --batch 8 --inembed 4,4 --onembed 4,4 --out-bytes 1536 --read-pitch 3",
             {"buffer-too-small", "read-pitch"},
             (1024, 2032),
         ),
@@ -49,6 +48,7 @@ def errors(result):
         ("--type R2C --n 4,6 --data-shape 4,6 --data-order F", {"column-major"}, (96, 128)),
         ("--type R2C --n 16 --batch 16 --idist 16 --odist 16", {"ignored-stride"}, (1024, 1152)),
         ("--type R2C --n 16 --inembed 16", {"invalid-plan"}, (64, 72)),
+        ("--type R2C --n 16 --inembed 16 --onembed 9 --idist 0", {"invalid-plan"}, (64, 72)),
         ("--type R2C --n 6,8 --data-shape 8", {"wrong-rank"}, (192, 240)),
         ("--type R2C --n 16 --batch 2 --data-shape 8", {"plan-length"}, (128, 144)),
         ("--type C2R --n 5 --data-shape 4", {"plan-length"}, (24, 20)),

@@ -155,7 +155,7 @@ void checkSharedBuffer(Inspection& inspection, const Transform& transform) {
 
 void checkOverlap(Inspection& inspection) {
     for (const Transform& transform : inspection.transforms()) {
-        if (transform.fft.input.embed.has_value() != transform.fft.output.embed.has_value()) {
+        if (transform.fft.isRefused()) {
             continue;
         }
         const bool isUnsafe = transform.exec.isInPlace() && !isSafeInPlace(transform.fft);

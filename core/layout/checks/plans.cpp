@@ -48,6 +48,29 @@ void checkOneNullEmbed(Inspection& inspection, const Plan& plan, const Transform
          .mark = use ? std::optional(markAll(use->on(missing))) : std::nullopt});
 }
 
+void checkZeroDistance(Inspection& inspection, const Plan& plan, const Transform* use) {
+    FftPlan fixed = plan.fft;
+    std::vector<std::string> zeros;
+    std::vector<std::string> replacements;
+    for (const Side side : bothSides) {
+        if (fixed.input.embed && fixed.output.embed && fixed.on(side).dist == 0) {
+            fixed.on(side).dist = embeddedDistance(plan.fft, side);
+            zeros.push_back(fmt::format("{} 0", argumentNames(side)[2]));
+            replacements.push_back(fmt::format("{} {}", argumentNames(side)[2], fixed.on(side).dist));
+        }
+    }
+    if (zeros.empty()) {
+        return;
+    }
+    inspection.report({.kind = "invalid-plan",
+                       .message = fmt::format("Plan '{}' gives embeds with {}. cuFFT refuses that with "
+                                              "CUFFT_INVALID_VALUE, even for a batch of 1.",
+                                              plan.name, fmt::join(zeros, " and ")),
+                       .fix = fmt::format("Use {}.", fmt::join(replacements, " and ")),
+                       .apply = replacing(plan, fixed),
+                       .mark = use ? std::optional(markAll(use->written)) : std::nullopt});
+}
+
 /// Whether the program is known to space this side as cuFFT does, whatever it told the planner.
 bool isSpacedAsPlanned(const Inspection& inspection, const Transform& use, Side side) {
     const Setup& setup = inspection.setup();
@@ -140,6 +163,7 @@ void checkPlans(Inspection& inspection) {
     for (const Plan& plan : inspection.setup().plans) {
         const Transform* use = firstUse(inspection, plan);
         checkOneNullEmbed(inspection, plan, use);
+        checkZeroDistance(inspection, plan, use);
         checkIgnoredStrides(inspection, plan, use);
         checkCompatibilityMode(inspection, plan);
     }

@@ -1,5 +1,7 @@
 #include "core/layout/model/lattice.h"
 
+#include "core/layout/fields.h"
+
 #include <functional>
 #include <numeric>
 
@@ -231,6 +233,12 @@ std::optional<Embedding> embeddingOf(const Lattice& lattice) {
 
 Embedding packedEmbedding(const FftPlan& plan, Side side, bool isInPlace) {
     return *embeddingOf(latticeOf({plan.type, plan.n, plan.batch}, side, isInPlace));
+}
+
+Index embeddedDistance(const FftPlan& plan, Side side) {
+    const Index step = latticeOf(plan, side, false).steps[1];
+    const Index count = std::max(plan.on(side).embed->front(), plan.shapeOn(side).front());
+    return std::min(count, largestSize / step) * step;
 }
 
 bool canMake(Planner planner, const FftPlan& plan) {

@@ -52,6 +52,9 @@ std::optional<Embedding> embeddingOf(const Lattice& lattice);
 /// The embedding that spells out what a NULL embed means.
 Embedding packedEmbedding(const FftPlan& plan, Side side, bool isInPlace);
 
+/// The distance at which signals follow one another in an explicit embed, with room for all that it holds.
+Index embeddedDistance(const FftPlan& plan, Side side);
+
 bool canMake(Planner planner, const FftPlan& plan);
 
 /// cuFFT's names for one side's embed, stride and distance.

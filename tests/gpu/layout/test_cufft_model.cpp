@@ -45,6 +45,26 @@ TEST_F(Cufft, DoesWhatTheModelSaysOnRandomLayouts) {
     std::ranges::generate(workers, [&] { return std::jthread(work); });
 }
 
+TEST_F(Cufft, RefusesWhatTheModelSays) {
+    const auto runner = makeRunner();
+    std::vector<std::byte> input(4096);
+    std::vector<std::byte> output(4096);
+    const Embedding embeddings[] = {{}, {Shape{4, 4}, 1, 0}, {Shape{0, 4}, 1, 16}};
+    for (const TransformType type : {TransformType::R2C, TransformType::Z2Z}) {
+        for (const Embedding& from : embeddings) {
+            for (const Embedding& to : embeddings) {
+                const FftPlan fft{type, {4, 4}, 1, from, to};
+                const auto run = [&] { runner->execute(fft, Direction::Forward, {input}, {output}); };
+                if (fft.isRefused()) {
+                    EXPECT_THROW(run(), PlanRefused) << test::describe(fft);
+                } else {
+                    EXPECT_NO_THROW(run()) << test::describe(fft);
+                }
+            }
+        }
+    }
+}
+
 TEST_F(Cufft, ShowsSymptomsAndCures) {
     test::expectSymptomsAndCures(*makeRunner());
 }
