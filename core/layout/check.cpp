@@ -85,7 +85,7 @@ Setup fixAllBut(Setup setup, const std::set<Subject>& spared) {
 
 Verdict check(const Setup& setup) {
     Verdict verdict = inspect(setup);
-    std::ranges::stable_sort(verdict.findings, {}, &Finding::severity);
+
     if (hasSourceLines(setup)) {
         for (Finding& finding : verdict.findings) {
             cite(setup, finding);

@@ -27,7 +27,10 @@ const Transform& Inspection::transformAt(int step) const {
 
 void Inspection::report(Finding finding) {
     if (std::ranges::count(m_verdict.findings, finding.message, &Finding::message) == 0) {
-        m_verdict.findings.push_back(std::move(finding));
+        // Errors come before notes, and each stay in the order in which they were found.
+        const auto position =
+            std::ranges::upper_bound(m_verdict.findings, finding.severity, {}, &Finding::severity);
+        m_verdict.findings.insert(position, std::move(finding));
     }
 }
 

@@ -190,7 +190,8 @@ private:
     }
 
     void take(const Scale& scale) {
-        if ((here().input = contentAt(scale.target))) {
+        here().input = contentAt(scale.target);
+        if (here().input) {
             Content& content = m_contents[keyOf(scale.target)];
             touchRun(scale.target, Role::ProgramReads, content.stored.element,
                      scale.count.value_or(spanOf(content.stored.lattice)));
@@ -200,7 +201,8 @@ private:
     }
 
     void take(const AddToBin& edit) {
-        if ((here().input = contentAt(edit.target))) {
+        here().input = contentAt(edit.target);
+        if (here().input) {
             Content& content = m_contents[keyOf(edit.target)];
             const ElementType element = content.stored.element;
             const Pointer bin{edit.target.buffer, edit.target.offsetBytes + edit.element * element.bytes()};
