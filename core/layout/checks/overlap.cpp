@@ -70,20 +70,6 @@ FftPlan madeSafeInPlace(const FftPlan& fft) {
             packedEmbedding(fft, Side::Output, true)};
 }
 
-/// The innermost axis on which an in-place plan's real side has less room than its spectrum takes.
-std::optional<std::size_t> crampedAxis(const Transform& transform) {
-    const Side realSide = transform.fft.isFromReal() ? Side::Input : Side::Output;
-    const Lattice& real = transform.on(realSide).lattice;
-    const Lattice needed =
-        latticeOf({transform.fft.type, transform.fft.n, transform.fft.batch}, realSide, true);
-    for (std::size_t axis = real.steps.size() - 1; transform.fft.isReal() && axis-- > 0;) {
-        if (real.counts[axis] > 1 && real.steps[axis] < needed.steps[axis] && real.steps.back() == 1) {
-            return axis;
-        }
-    }
-    return std::nullopt;
-}
-
 void reportUnsafeInPlace(Inspection& inspection, const Transform& transform,
                          std::optional<std::size_t> cramped) {
     const FftPlan& fft = transform.fft;
@@ -98,7 +84,11 @@ void reportUnsafeInPlace(Inspection& inspection, const Transform& transform,
                            embeddingText(fixed.output, Side::Output)),
         .apply = [step = transform.step, fixed](Setup& setup) { replan(setup, step, fixed); },
         .mark = markAll(transform.written)};
-    if (cramped) {
+    if (!racesInPlace(fft)) {
+        finding.severity = Severity::Note;
+        finding.message +=
+            " cuFFT 12.0 has been seen to get that right for a batch of 1, but does not promise to.";
+    } else if (cramped) {
         const Side realSide = fft.isFromReal() ? Side::Input : Side::Output;
         const Access& real = transform.on(realSide);
         const Index needed = latticeOf({fft.type, fft.n, fft.batch}, realSide, true).steps[*cramped];
@@ -159,7 +149,7 @@ void checkOverlap(Inspection& inspection) {
             continue;
         }
         const bool isUnsafe = transform.exec.isInPlace() && !isSafeInPlace(transform.fft);
-        if (const auto cramped = isUnsafe ? crampedAxis(transform) : std::nullopt) {
+        if (const auto cramped = isUnsafe ? crampedAxis(transform.fft) : std::nullopt) {
             reportUnsafeInPlace(inspection, transform, cramped);
         } else if (checkSide(inspection, transform, Side::Output) ||
                    checkSide(inspection, transform, Side::Input)) {

@@ -120,7 +120,9 @@ void checkInput(Inspection& inspection, const Transform& transform) {
         finding.message += " The plan has the pitch in bytes, and cuFFT counts elements.";
     }
     if (!offerPlan(finding, transform, Side::Input, input.stored.lattice)) {
-        finding.fix = fmt::format("Write '{}' with {}.", inspection.bufferName(read), spacingText(read));
+        finding.fix =
+            fmt::format("Write '{}' with {}{}.", inspection.bufferName(read), spacingText(read),
+                        finding.kind == "missing-padding" ? ", and read it back so after an inverse" : "");
         if (isFromProgram) {
             finding.apply = [write = input.write, lattice = read.lattice](Setup& setup) {
                 conform(actionAt<Write>(setup, write).spacing, lattice);

@@ -216,6 +216,22 @@ bool isSafeInPlace(const FftPlan& plan) {
     return !findOverlap(owned);
 }
 
+std::optional<std::size_t> crampedAxis(const FftPlan& plan) {
+    const Side realSide = plan.isFromReal() ? Side::Input : Side::Output;
+    const Lattice real = latticeOf(plan, realSide, true);
+    const Lattice needed = latticeOf({plan.type, plan.n, plan.batch}, realSide, true);
+    for (std::size_t axis = real.steps.size() - 1; plan.isReal() && axis-- > 0;) {
+        if (real.counts[axis] > 1 && real.steps[axis] < needed.steps[axis] && real.steps.back() == 1) {
+            return axis;
+        }
+    }
+    return std::nullopt;
+}
+
+bool racesInPlace(const FftPlan& plan) {
+    return !isSafeInPlace(plan) && (plan.batch > 1 || crampedAxis(plan));
+}
+
 std::optional<Embedding> embeddingOf(const Lattice& lattice) {
     Shape embed = signalShape(lattice);
     for (std::size_t axis = 1; axis < embed.size(); ++axis) {

@@ -46,6 +46,13 @@ Overlap::Answer intersect(const PlacedLattice& a, const PlacedLattice& b);
 /// Whether each row's result replaces that row's input and no other, as an in-place transform needs.
 bool isSafeInPlace(const FftPlan& plan);
 
+/// The innermost axis on which an in-place plan's real side has less room than its spectrum takes.
+std::optional<std::size_t> crampedAxis(const FftPlan& plan);
+
+/// Whether the result in place is undefined. cuFFT copes with two layouts in one transform, but not across a
+/// batch.
+bool racesInPlace(const FftPlan& plan);
+
 /// The arguments under which cuFFT addresses this lattice, where there are any.
 std::optional<Embedding> embeddingOf(const Lattice& lattice);
 

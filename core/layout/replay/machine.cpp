@@ -48,7 +48,7 @@ bool isNonHermitian(const GuardedBuffer& buffer, const Access& spectrum, const F
 }
 
 bool collides(const Exec& exec, const FftPlan& fft, const Access& read, const Access& written) {
-    if (exec.isInPlace() ? !isSafeInPlace(fft)
+    if (exec.isInPlace() ? racesInPlace(fft)
                          : read.buffer == written.buffer &&
                                intersect({read.lattice, read.element.bytes(), read.offsetBytes},
                                          {written.lattice, written.element.bytes(), written.offsetBytes}) ==

@@ -100,6 +100,16 @@ TEST(Check, SlidingWindowsAreOnlyANote) {
     EXPECT_EQ(kindsOf(windows, Severity::Note), Kinds{"overlap"});
 }
 
+TEST(Check, TwoLayoutsInPlaceAreAnErrorAcrossABatch) {
+    EXPECT_EQ(kindsOf(singleTransform({R2C, {16}, 4, {Shape{16}, 4, 1}, {Shape{9}, 4, 1}}, true)),
+              Kinds{"overlap"});
+    EXPECT_EQ(kindsOf(singleTransform({R2C, {16}, 4, {Shape{16}, 8, 2}, {Shape{9}, 4, 1}}, true)), Kinds{});
+    const layout::Setup single =
+        singleTransform({C2C, {4, 4}, 1, {Shape{4, 8}, 1, 32}, {Shape{4, 4}, 1, 16}}, true);
+    EXPECT_EQ(kindsOf(single), Kinds{});
+    EXPECT_EQ(kindsOf(single, Severity::Note), Kinds{"overlap"});
+}
+
 TEST(Check, PlaceholdersBesideNullEmbedsAreNoMistake) {
     EXPECT_EQ(kindsOf(singleTransform({R2C, {16}, 8, {{}, 0, 0}, {{}, 1, 1}})), Kinds{});
     EXPECT_EQ(kindsOf(singleTransform({R2C, {16}, 8, {{}, 1, 16}, {{}, 1, 9}})), Kinds{});
