@@ -49,6 +49,14 @@ double sampleRateOf(const Dataset& data);
 /// The dataset's letters; for a bare array, space axes and a last one of 2 to 4 as channels.
 std::string likelyAxes(const Dataset& data);
 
+constexpr bool isSpace(char letter) {
+    return letter == 'z' || letter == 'y' || letter == 'x';
+}
+
+constexpr int spaceRankOf(std::string_view axes) {
+    return static_cast<int>(std::ranges::count_if(axes, isSpace));
+}
+
 /// The last `rank` of "zyx", after a t for each axis beyond three.
 std::string spaceLetters(int rank);
 

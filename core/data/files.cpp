@@ -1,0 +1,151 @@
+#include "core/data/files.h"
+
+#include "core/data/formats/format.h"
+
+#include <fmt/format.h>
+
+namespace faltung {
+
+namespace {
+
+const std::vector<Format>& formats() {
+    static const std::vector<Format> table{npyFormat(),  pngFormat(),  jpegFormat(), bmpFormat(),
+                                           wavFormat(),  flacFormat(),
+                                           aiffFormat(), oggFormat(),  textFormat(), rawFormat()};
+    return table;
+}
+
+const Format* formatNamedBy(const Path& path) {
+    const std::string ending = endingOf(path);
+    const auto found = std::ranges::find_if(
+        formats(), [&](const Format& format) { return std::ranges::count(format.endings, ending) > 0; });
+    return found == formats().end() ? nullptr : &*found;
+}
+
+bool looksLikeText(std::string_view start) {
+    const bool isUtf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+    return isUtf16 || std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
+}
+
+Format formatOf(InputFile& file, const ReadOptions& options) {
+    const Format* named = formatNamedBy(file.path());
+    const std::string start = file.read(std::min<Index>(file.size(), 1024));
+    file.seek(0);
+    if (options.raw || (named != nullptr && named->name == rawFormat().name)) {
+        return rawFormat();
+    }
+    if (named != nullptr && named->name == textFormat().name && looksLikeText(start)) {
+        return *named;
+    }
+    for (const Format& format : formats()) {
+        if (std::ranges::any_of(format.signatures, [&](auto bytes) { return start.starts_with(bytes); })) {
+            return format;
+        }
+    }
+    if (named != nullptr && !named->signatures.empty()) {
+        return *named;
+    }
+    return looksLikeText(start) ? textFormat() : rawFormat();
+}
+
+/// Runs `job`, and puts the file's name before any failure, which keeps its type.
+template <class Job>
+auto naming(const Path& path, Job job) {
+    const auto named = [&](std::string_view cause) { return fmt::format("{}: {}", path.string(), cause); };
+    try {
+        return job();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const AmbiguousInput& error) {
+        throw AmbiguousInput(named(error.what()), error.readings());
+    } catch (const NeedsRawLayout& error) {
+        throw NeedsRawLayout(named(error.what()));
+    } catch (const OutOfRange& error) {
+        throw OutOfRange(named(error.cause()));
+    } catch (const InputError& error) {
+        throw InputError(named(error.what()));
+    } catch (const OutOfMemory& error) {
+        throw OutOfMemory(named(error.what()));
+    } catch (const std::bad_alloc&) {
+        throw OutOfMemory(named("not enough memory"));
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw Error(named(error.code().message()));
+    } catch (const Error& error) {
+        throw Error(named(error.what()));
+    }
+}
+
+const Format& formatForWriting(const Path& path) {
+    if (!hasWritableEnding(path)) {
+        std::string endings;
+        for (const Format& format : formats()) {
+            endings += format.write != nullptr ? fmt::format(" .{}", format.endings.front()) : "";
+        }
+        throw InputError("the ending picks the format, and must be one of" + endings);
+    }
+    return *formatNamedBy(path);
+}
+
+std::string filterOf(std::string_view name, const std::vector<std::string_view>& endings) {
+    return fmt::format("{} (*.{})", name, fmt::join(endings, " *."));
+}
+
+} // namespace
+
+Dataset readFile(const Path& path, const ReadOptions& options, const Progress& progress) {
+    return naming(path, [&] {
+        InputFile file(path, progress);
+        if (file.size() == 0) {
+            throw InputError("the file is empty");
+        }
+        Dataset data = withChannelsLast(formatOf(file, options).read(file, options));
+        data.name = path.filename().string();
+        return data;
+    });
+}
+
+void writeFile(const Path& path, const Dataset& data, const WriteOptions& options) {
+    naming(path, [&] {
+        const Format& format = formatForWriting(path);
+        if (data.values.isComplex() && !format.holdsComplex) {
+            throw InputError(fmt::format("{} cannot hold complex values; .npy, text and raw can", format.name));
+        }
+        OutputFile file(path);
+        format.write(file, withChannelsLast(data), options);
+        file.commit();
+    });
+}
+
+void checkWritable(const Path& path) {
+    naming(path, [&] {
+        formatForWriting(path);
+        OutputFile::check(path);
+    });
+}
+
+bool hasWritableEnding(const Path& path) {
+    const Format* format = formatNamedBy(path);
+    return format != nullptr && format->write != nullptr;
+}
+
+std::string openFilters() {
+    std::vector<std::string_view> all;
+    std::string each;
+    for (const Format& format : formats()) {
+        all.insert(all.end(), format.endings.begin(), format.endings.end());
+        each += filterOf(format.name, format.endings) + ";;";
+    }
+    return fmt::format("{};;{}All files (*)", filterOf("Data files", all), each);
+}
+
+std::string saveFilters() {
+    std::vector<std::string> filters;
+    for (const Format& format : formats()) {
+        if (format.write != nullptr) {
+            filters.push_back(filterOf(format.name, format.endings));
+        }
+    }
+    return fmt::format("{}", fmt::join(filters, ";;"));
+}
+
+} // namespace faltung

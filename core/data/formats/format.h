@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/data/dataset.h"
+#include "core/data/io/input_file.h"
+#include "core/data/io/output_file.h"
+
+namespace faltung {
+
+/// A row of the table in files.cpp.
+struct Format {
+    std::string_view name;
+    /// The usual one first.
+    std::vector<std::string_view> endings;
+    /// What such a file starts with. None for a format that only its name gives away.
+    std::vector<std::string_view> signatures;
+    Dataset (*read)(InputFile& file, const ReadOptions& options) = nullptr;
+    /// Gets channels last. Null for a format that is only read.
+    void (*write)(OutputFile& file, const Dataset& data, const WriteOptions& options) = nullptr;
+    bool holdsComplex = false;
+};
+
+Format npyFormat();
+Format pngFormat();
+Format jpegFormat();
+Format bmpFormat();
+Format tiffFormat();
+Format fitsFormat();
+Format wavFormat();
+Format flacFormat();
+Format aiffFormat();
+Format oggFormat();
+Format textFormat();
+Format rawFormat();
+
+} // namespace faltung

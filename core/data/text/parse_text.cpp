@@ -1,0 +1,90 @@
+#include "core/data/files.h"
+#include "core/data/io/note.h"
+#include "core/data/text/cells.h"
+#include "core/data/text/readers.h"
+
+namespace faltung {
+
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// Replaces the minus signs and spaces that word processors and web pages use, and drops a BOM.
+std::string withPlainSigns(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> signs{
+        {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\uFEFF", ""}}};
+    std::string plain;
+    plain.reserve(text.size());
+    while (!text.empty()) {
+        const auto sign = std::ranges::find_if(signs, [&](const auto& s) { return text.starts_with(s.first); });
+        plain += sign == signs.end() ? text.substr(0, 1) : sign->second;
+        text.remove_prefix(sign == signs.end() ? 1 : sign->first.size());
+    }
+    return plain;
+}
+
+/// A spreadsheet's #N/A or #DIV/0! is a cell, and so is the 5% of a percentage.
+std::size_t commentStart(std::string_view line) {
+    bool isInQuotes = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const std::string_view rest = line.substr(at);
+        isInQuotes = isInQuotes != (line[at] == '"');
+        if (isInQuotes) {
+            continue;
+        }
+        if (line[at] == '#') {
+            constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NV", "#QNAN", "#IND", "#INF"};
+            if (std::ranges::none_of(errors, [&](const char* error) { return rest.starts_with(error); })) {
+                return at;
+            }
+        } else if (rest.starts_with("//") || (line[at] == '%' && (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t'))) {
+            return at;
+        }
+    }
+    return npos;
+}
+
+struct Lines {
+    std::vector<text::Line> content;
+    std::string_view lastLeadingComment;
+};
+
+Lines splitLines(std::string_view text) {
+    Lines lines;
+    for (Index number = 1; !text.empty(); ++number) {
+        const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+        const std::string_view whole = text.substr(0, end);
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), std::ssize(text)));
+        const std::size_t comment = commentStart(whole);
+        const std::string_view line = whole.substr(0, comment);
+        // A spreadsheet saves an empty row as its delimiters.
+        if (line.find_first_not_of(" \t,;\x1A") != npos && !(line.find_first_not_of("\",;\t") == npos && line != "\"\"")) {
+            lines.content.push_back({line, number});
+        } else if (comment != npos && lines.content.empty()) {
+            lines.lastLeadingComment = whole.substr(comment + 1);
+        }
+    }
+    return lines;
+}
+
+} // namespace
+
+Dataset parseText(std::string_view text, const ReadOptions& options, const Progress& progress) {
+    std::string plain;
+    if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; })) {
+        plain = withPlainSigns(text);
+        text = plain;
+    }
+    const Lines lines = splitLines(text);
+    std::optional<Dataset> data = text::readBrackets(lines.content, options);
+    if (!data) {
+        const text::Table table = text::readTable(lines.content, lines.lastLeadingComment, options, progress);
+        const bool isOurs = lines.lastLeadingComment.starts_with(" faltung ") && !options.hasTimeColumn;
+        data = isOurs ? text::squeezed(table.values) : text::interpretTable(table, options);
+        applyNote(lines.lastLeadingComment, *data);
+    }
+    data->name = "Pasted numbers";
+    return *data;
+}
+
+} // namespace faltung
