@@ -7,11 +7,17 @@
 namespace faltung {
 
 Action declareCheck(CLI::App& parser);
+Action declareConvert(CLI::App& parser);
+Action declareConvolve(CLI::App& parser);
+Action declareSpectrum(CLI::App& parser);
 Action declareInfo(CLI::App& parser);
 
 namespace {
 
 const Command commands[] = {
+    {"convolve", "Convolve one or more signals with a kernel", declareConvolve},
+    {"spectrum", "Write a signal's Fourier transform", declareSpectrum},
+    {"convert", "Write a file in another format", declareConvert},
     {"check", "Find the mistakes in a cuFFT layout", declareCheck},
     {"info", "List the devices, the versions and the display path", declareInfo},
 };

@@ -32,6 +32,8 @@ struct Dataset {
     bool hasAlpha = false;
     /// The largest value of the integer type that held the samples, such as 255; otherwise 0.
     double fullScale = 0;
+    /// The channels were pages of a TIFF, as a microscope's are, and not the colours of a pixel.
+    bool hasChannelPages = false;
     /// A 1D array that was written as a column of text. As a kernel, it runs down a picture.
     bool isColumn = false;
     /// The headings of a table that has a time column, that column's first. Otherwise none.

@@ -10,8 +10,8 @@ namespace {
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> table{npyFormat(),  pngFormat(),  jpegFormat(), bmpFormat(),
-                                           wavFormat(),  flacFormat(),
-                                           aiffFormat(), oggFormat(),  textFormat(), rawFormat()};
+                                           wavFormat(),  flacFormat(), aiffFormat(), oggFormat(),
+                                           textFormat(), rawFormat()};
     return table;
 }
 
@@ -108,7 +108,8 @@ void writeFile(const Path& path, const Dataset& data, const WriteOptions& option
     naming(path, [&] {
         const Format& format = formatForWriting(path);
         if (data.values.isComplex() && !format.holdsComplex) {
-            throw InputError(fmt::format("{} cannot hold complex values; .npy, text and raw can", format.name));
+            throw InputError(
+                fmt::format("{} cannot hold complex values; .npy, text and raw can", format.name));
         }
         OutputFile file(path);
         format.write(file, withChannelsLast(data), options);

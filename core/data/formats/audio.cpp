@@ -35,7 +35,8 @@ void requireDeclaredLength(InputFile& file) {
     if (!isBigEndian && !start.starts_with("RIFF")) {
         return;
     }
-    const Index bytes = isBigEndian ? qFromBigEndian<quint32>(&start[4]) : qFromLittleEndian<quint32>(&start[4]);
+    const Index bytes =
+        isBigEndian ? qFromBigEndian<quint32>(&start[4]) : qFromLittleEndian<quint32>(&start[4]);
     // Writers to a pipe put in about 2 or 4 GB, and some count the first 8 bytes or a pad that they omit.
     const bool isPlaceholder = bytes % 0x80000000 >= 0x7FFFF000 || bytes % 0x80000000 < 0x100;
     if (!(isPlaceholder && bytes > 0x100) && bytes > file.remaining() + 8) {
@@ -70,8 +71,9 @@ Dataset readSound(InputFile& file, const ReadOptions& /*options*/) {
         throw InputError(fmt::format("cannot read it as sound: {}", sf_strerror(nullptr)));
     }
     // A compressed file shows that it is cut when its last sample cannot be reached.
-    if (info.frames == SF_COUNT_MAX || (info.frames > 0 && (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC &&
-                                        sf_seek(sound.get(), info.frames - 1, SEEK_SET) < 0)) {
+    if (info.frames == SF_COUNT_MAX ||
+        (info.frames > 0 && (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC &&
+         sf_seek(sound.get(), info.frames - 1, SEEK_SET) < 0)) {
         throw InputError("the file is truncated: its last sample is missing");
     }
     sf_seek(sound.get(), 0, SEEK_SET);
@@ -133,7 +135,8 @@ void writeSound(OutputFile& file, const Dataset& data, const WriteOptions& optio
         }
         container = SF_FORMAT_RF64;
     }
-    for (const int coding : {SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32}) {
+    for (const int coding :
+         {SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32}) {
         if (storedType({.format = coding}) == type) {
             info.format = container | coding;
         }
@@ -169,15 +172,27 @@ void writeAs(OutputFile& file, const Dataset& data, const WriteOptions& options)
 } // namespace
 
 Format wavFormat() {
-    return {.name = "WAV", .endings = {"wav"}, .signatures = {"RIFF", "RIFX", "RF64"}, .read = readSound, .write = writeAs<SF_FORMAT_WAV>};
+    return {.name = "WAV",
+            .endings = {"wav"},
+            .signatures = {"RIFF", "RIFX", "RF64"},
+            .read = readSound,
+            .write = writeAs<SF_FORMAT_WAV>};
 }
 
 Format flacFormat() {
-    return {.name = "FLAC", .endings = {"flac"}, .signatures = {"fLaC"}, .read = readSound, .write = writeAs<SF_FORMAT_FLAC>};
+    return {.name = "FLAC",
+            .endings = {"flac"},
+            .signatures = {"fLaC"},
+            .read = readSound,
+            .write = writeAs<SF_FORMAT_FLAC>};
 }
 
 Format aiffFormat() {
-    return {.name = "AIFF", .endings = {"aiff", "aif", "aifc"}, .signatures = {"FORM"}, .read = readSound, .write = writeAs<SF_FORMAT_AIFF>};
+    return {.name = "AIFF",
+            .endings = {"aiff", "aif", "aifc"},
+            .signatures = {"FORM"},
+            .read = readSound,
+            .write = writeAs<SF_FORMAT_AIFF>};
 }
 
 Format oggFormat() {

@@ -68,7 +68,8 @@ std::string readHeader(InputFile& file) {
     std::uint32_t length = 0;
     file.read(&length, start[magic.size()] == 1 ? 2 : 4);
     if (length > longestHeader) {
-        throw InputError(fmt::format("the .npy header claims {} bytes; the limit is {}", length, longestHeader));
+        throw InputError(
+            fmt::format("the .npy header claims {} bytes; the limit is {}", length, longestHeader));
     }
     return file.read(length);
 }
@@ -133,7 +134,12 @@ void writeNpy(OutputFile& file, const Dataset& data, const WriteOptions& options
 } // namespace
 
 Format npyFormat() {
-    return {.name = "NumPy", .endings = {"npy"}, .signatures = {magic}, .read = readNpy, .write = writeNpy, .holdsComplex = true};
+    return {.name = "NumPy",
+            .endings = {"npy"},
+            .signatures = {magic},
+            .read = readNpy,
+            .write = writeNpy,
+            .holdsComplex = true};
 }
 
 } // namespace faltung

@@ -43,7 +43,8 @@ AxisScale scaleFromResolution(double pixelsPerMetre) {
     if (!std::isfinite(dotsPerInch) || dotsPerInch <= 1 || dotsPerInch == 72 || dotsPerInch == 96) {
         return {};
     }
-    return pixelsPerMetre > 2e4 ? AxisScale{1e6 / pixelsPerMetre, "µm"} : AxisScale{1e3 / pixelsPerMetre, "mm"};
+    return pixelsPerMetre > 2e4 ? AxisScale{1e6 / pixelsPerMetre, "µm"}
+                                : AxisScale{1e3 / pixelsPerMetre, "mm"};
 }
 
 } // namespace faltung

@@ -37,13 +37,17 @@ public:
     }
     Png(const Png&) = delete;
     Png& operator=(const Png&) = delete;
-    ~Png() { m_isReading ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info); }
+    ~Png() {
+        m_isReading ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info);
+    }
 
     png_structp png;
     png_infop info;
 
 private:
-    static void fail(png_structp /*self*/, const char* cause) { throw InputError(fmt::format("bad PNG: {}", cause)); }
+    static void fail(png_structp /*self*/, const char* cause) {
+        throw InputError(fmt::format("bad PNG: {}", cause));
+    }
     static void ignore(png_structp /*self*/, const char* /*warning*/) {}
 
     bool m_isReading = false;
@@ -67,10 +71,12 @@ Dataset readPng(InputFile& file, const ReadOptions& /*options*/) {
     const Index rows = png_get_image_height(png, info);
     const Index columns = png_get_image_width(png, info);
     if (rows * static_cast<Index>(png_get_rowbytes(png, info)) > file.size() * bestCompression) {
-        throw InputError(fmt::format("the header promises {}×{} pixels, more than the file can hold", rows, columns));
+        throw InputError(
+            fmt::format("the header promises {}×{} pixels, more than the file can hold", rows, columns));
     }
     int bits = png_get_bit_depth(png, info);
-    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE || png_get_valid(png, info, PNG_INFO_tRNS) != 0) {
+    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE ||
+        png_get_valid(png, info, PNG_INFO_tRNS) != 0) {
         png_set_expand(png);
         bits = std::max(bits, 8);
     }
@@ -91,7 +97,8 @@ Dataset readPng(InputFile& file, const ReadOptions& /*options*/) {
             png_byte* row = bytes.data() + (passes > 1 ? y * rowBytes : 0);
             png_read_row(png, row, nullptr);
             if (pass == passes) {
-                decodeSamples(row, bits > 8 ? SampleType::U16 : SampleType::U8, rowLength, values + y * rowLength);
+                decodeSamples(row, bits > 8 ? SampleType::U16 : SampleType::U8, rowLength,
+                              values + y * rowLength);
             }
         }
     }

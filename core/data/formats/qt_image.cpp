@@ -67,7 +67,8 @@ void writeImage(OutputFile& file, const Dataset& data, const WriteOptions& optio
         throw InputError("this format holds one or three channels; PNG and TIFF hold two and four");
     }
     const Encoder encoder(data, chooseType(options, SampleType::U8, {SampleType::U8}), options.rangeRule);
-    QImage image(size.columns, size.rows, size.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
+    QImage image(size.columns, size.rows,
+                 size.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
     for (int y = 0; y < image.height(); ++y) {
         encoder.encode(y * size.columns * size.channels, size.columns * size.channels, image.scanLine(y));
     }
@@ -109,7 +110,11 @@ Dataset datasetOf(const QImage& image) {
 }
 
 Format jpegFormat() {
-    return {.name = "JPEG", .endings = {"jpg", "jpeg"}, .signatures = {"\xFF\xD8\xFF"}, .read = readJpeg, .write = writeImage};
+    return {.name = "JPEG",
+            .endings = {"jpg", "jpeg"},
+            .signatures = {"\xFF\xD8\xFF"},
+            .read = readJpeg,
+            .write = writeImage};
 }
 
 Format bmpFormat() {

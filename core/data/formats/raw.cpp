@@ -31,15 +31,19 @@ Dataset readRaw(InputFile& file, const ReadOptions& options) {
 
 void writeRaw(OutputFile& file, const Dataset& data, const WriteOptions& options) {
     using enum SampleType;
-    const SampleType type =
-        chooseType(options, sampleTypeOf(data.values), {U8, I8, U16, I16, I24, U32, I32, F32, F64, C64, C128});
+    const SampleType type = chooseType(options, sampleTypeOf(data.values),
+                                       {U8, I8, U16, I16, I24, U32, I32, F32, F64, C64, C128});
     Encoder(data, type, options.rangeRule).writeAll(file);
 }
 
 } // namespace
 
 Format rawFormat() {
-    return {.name = "Raw binary", .endings = {"raw", "bin"}, .read = readRaw, .write = writeRaw, .holdsComplex = true};
+    return {.name = "Raw binary",
+            .endings = {"raw", "bin"},
+            .read = readRaw,
+            .write = writeRaw,
+            .holdsComplex = true};
 }
 
 } // namespace faltung

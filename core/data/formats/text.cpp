@@ -68,7 +68,8 @@ void writeRows(const Array& values, const Style& style, const Sink& sink) {
             text += '\n';
         }
         if (style.time) {
-            text += fmt::format("{:.15g}{}", style.time->origin + static_cast<double>(row) * style.time->step, style.delimiter);
+            text += fmt::format("{:.15g}{}", style.time->origin + static_cast<double>(row) * style.time->step,
+                                style.delimiter);
         }
         for (Index column = 0; column < columns; ++column) {
             appendElement(text, values, row * columns + column, style);
@@ -84,7 +85,7 @@ void writeRows(const Array& values, const Style& style, const Sink& sink) {
 /// Quoted where it has to be, and never a formula that a spreadsheet would run.
 std::string asCell(std::string heading) {
     if (heading.find_first_of("=+-@") == 0) {
-        heading.insert(0, "'");
+        heading.insert(heading.begin(), '\'');
     }
     std::ranges::replace(heading, '"', '\'');
     return heading.find_first_of(",;\t #%") == std::string::npos ? heading : '"' + heading + '"';
@@ -102,7 +103,8 @@ std::string headerOf(const Dataset& data, Index columns, char delimiter) {
 /// Whether the reader would ask if the first column is the time.
 bool startsWithRisingColumn(const Array& values) {
     const Index columns = values.shape().back();
-    bool rises = values.rank() == 2 && !values.isComplex() && columns > 1 && columns <= 4 && values.shape()[0] > 4;
+    bool rises =
+        values.rank() == 2 && !values.isComplex() && columns > 1 && columns <= 4 && values.shape()[0] > 4;
     for (Index at = columns; rises && at < values.size(); at += columns) {
         rises = values.at(at) > values.at(at - columns);
     }
@@ -115,7 +117,9 @@ void writeText(OutputFile& file, const Dataset& data, const WriteOptions& option
     }
     const Shape& shape = data.values.shape();
     const Index columns = shape.size() > 1 ? shape.back() : 1;
-    Style style{.delimiter = file.ending() == "csv" ? ',' : file.ending() == "tsv" ? '\t' : ' ',
+    Style style{.delimiter = file.ending() == "csv"   ? ','
+                             : file.ending() == "tsv" ? '\t'
+                                                      : ' ',
                 .isExact = true,
                 .showsPoint = columns == 2};
     if (!data.headings.empty() && (data.axes == "x" || data.axes == "xc")) {
@@ -134,7 +138,11 @@ void printText(std::ostream& stream, const Array& values) {
 }
 
 Format textFormat() {
-    return {.name = "Text", .endings = {"csv", "txt", "tsv", "dat"}, .read = readText, .write = writeText, .holdsComplex = true};
+    return {.name = "Text",
+            .endings = {"csv", "txt", "tsv", "dat"},
+            .read = readText,
+            .write = writeText,
+            .holdsComplex = true};
 }
 
 } // namespace faltung

@@ -45,7 +45,8 @@ bool isUnsigned(SampleType type) {
 
 } // namespace
 
-SampleType chooseType(const WriteOptions& options, SampleType usual, std::initializer_list<SampleType> offered) {
+SampleType chooseType(const WriteOptions& options, SampleType usual,
+                      std::initializer_list<SampleType> offered) {
     const SampleType type = options.type.value_or(usual);
     if (std::ranges::find(offered, type) == offered.end()) {
         std::vector<std::string> names(offered.size());
@@ -85,8 +86,8 @@ void Encoder::fitRange(const Dataset& data, RangeRule rule, bool isSound) {
         return;
     }
     if (survey.gaps > 0) {
-        throw OutOfRange(
-            fmt::format("{} of the values are NaN or infinite, which {} cannot hold", survey.gaps, nameOf(m_type)));
+        throw OutOfRange(fmt::format("{} of the values are NaN or infinite, which {} cannot hold",
+                                     survey.gaps, nameOf(m_type)));
     }
     // Sound that peaks at exactly 1 is one step over, and every audio tool lets that pass.
     const double limit = m_highest + (isSound ? 1.5 : 0.5);
@@ -96,7 +97,8 @@ void Encoder::fitRange(const Dataset& data, RangeRule rule, bool isSound) {
                                      isSound ? 1 : m_highest));
     }
     const bool vanishes = survey.peak() > 0 && survey.peak() < 0.5;
-    if (!isSound && data.fullScale <= 1 && survey.peak() < fewestLevels && (survey.hasFractions || vanishes)) {
+    if (!isSound && data.fullScale <= 1 && survey.peak() < fewestLevels &&
+        (survey.hasFractions || vanishes)) {
         throw OutOfRange(fmt::format("the values run from {:.6g} to {:.6g}, and rounding them to {} would "
                                      "leave next to nothing",
                                      survey.low, survey.high, nameOf(m_type)));
@@ -118,7 +120,9 @@ void Encoder::encode(Index first, Index count, void* to) const {
     } else {
         // The low bytes of a little-endian integer are the narrower integer.
         store(bytesOf(m_type), [&](double value) {
-            return std::isnan(value) ? 0 : std::llrint(std::clamp(value * m_gain + m_offset, m_lowest, m_highest));
+            return std::isnan(value)
+                       ? 0
+                       : std::llrint(std::clamp(value * m_gain + m_offset, m_lowest, m_highest));
         });
     }
 }

@@ -10,7 +10,8 @@ namespace faltung {
 class OutputFile;
 
 /// The type that the options ask for, or else `usual`. Throws InputError if the format lacks it.
-SampleType chooseType(const WriteOptions& options, SampleType usual, std::initializer_list<SampleType> offered);
+SampleType chooseType(const WriteOptions& options, SampleType usual,
+                      std::initializer_list<SampleType> offered);
 
 /// Turns a dataset's values into the samples of a file. The one place that rounds, clips or rescales.
 class Encoder {

@@ -6,14 +6,16 @@
 
 namespace faltung {
 
-InputFile::InputFile(Path path, Progress progress) : m_path(std::move(path)), m_progress(std::move(progress)) {
+InputFile::InputFile(Path path, Progress progress)
+    : m_path(std::move(path)), m_progress(std::move(progress)) {
     std::error_code error;
     const auto status = std::filesystem::status(m_path, error);
     if (error) {
         throw InputError(error.message());
     }
     if (!is_regular_file(status)) {
-        throw InputError(is_directory(status) ? "this is a folder, not a file" : "this is not a regular file");
+        throw InputError(is_directory(status) ? "this is a folder, not a file"
+                                              : "this is not a regular file");
     }
     m_stream.open(m_path, std::ios::binary);
     if (!m_stream) {

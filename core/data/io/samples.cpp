@@ -142,7 +142,8 @@ Array readSamples(InputFile& file, const RawLayout& layout) {
         if (layout.type == sampleTypeOf(array) && !layout.isBigEndian) {
             file.read(array.mutableData(), array.bytes());
         } else {
-            withScalar(precision, [&]<class T>(T) { readConverting(file, layout, array.mutableValues<T>()); });
+            withScalar(precision,
+                       [&]<class T>(T) { readConverting(file, layout, array.mutableValues<T>()); });
         }
         return array;
     });

@@ -13,9 +13,11 @@ bool isChannelCount(Index size) {
     return size >= 2 && size <= 4;
 }
 
-[[noreturn]] void failAsAmbiguous(const Dataset& signal, const std::string& question, std::vector<std::string> choices) {
-    const std::string message = fmt::format("{} has the shape {}: {} Say which with --axes {}", signal.name,
-                                            formatShape(signal.values.shape()), question, fmt::join(choices, " or --axes "));
+[[noreturn]] void failAsAmbiguous(const Dataset& signal, const std::string& question,
+                                  std::vector<std::string> choices) {
+    const std::string message =
+        fmt::format("{} has the shape {}: {} Say which with --axes {}", signal.name,
+                    formatShape(signal.values.shape()), question, fmt::join(choices, " or --axes "));
     throw AmbiguousAxes(message, std::move(choices));
 }
 
@@ -70,7 +72,8 @@ std::string axesOfBareSignal(const Dataset& signal, const Dataset& kernel) {
         return "yx";
     }
     const bool sharesChannels = kernel.axes.ends_with('c') && kernel.values.shape().back() == shape.back();
-    const bool hasChannels = (rank > kernelRank || rank > 3) && (isChannelCount(shape.back()) || sharesChannels);
+    const bool hasChannels =
+        (rank > kernelRank || rank > 3) && (isChannelCount(shape.back()) || sharesChannels);
     const std::string axes = hasChannels ? spaceLetters(rank - 1) + 'c' : spaceLetters(rank);
     return withSpaceRank(axes, kernelRank);
 }

@@ -16,7 +16,9 @@ namespace {
 std::vector<int> fieldOrder(std::string_view axes) {
     std::vector<int> order(axes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int axis) { return axes[axis] == 't' ? 0 : axes[axis] == 'c' ? 2 : 1; });
+    std::ranges::stable_sort(order, {}, [&](int axis) {
+        return axes[axis] == 't' ? 0 : axes[axis] == 'c' ? 2 : 1;
+    });
     return order;
 }
 
@@ -67,7 +69,8 @@ void followCrop(Dataset& result, const Geometry& geometry, const Dataset& signal
                                  static_cast<double>(geometry.start[space]);
             moveReferencePixel(result.fitsHeader, fitsAxisOf(signal, axis), shift);
             // Sound starts when it starts, and a result of the signal's own length keeps its positions.
-            if (!signal.isAudio && !result.scales.empty() && geometry.output.size[space] != geometry.signal.size[space]) {
+            if (!signal.isAudio && !result.scales.empty() &&
+                geometry.output.size[space] != geometry.signal.size[space]) {
                 result.scales[resultAxis].origin -= shift * result.scales[resultAxis].step;
             }
             ++space;
@@ -101,7 +104,8 @@ Field kernelField(const Dataset& kernel, const Dataset& signal, std::string_view
     const auto rank = static_cast<std::size_t>(spaceRankOf(axes));
     Shape space = kernel.values.shape();
     const std::size_t channelAxis = axes.find('c');
-    const Index signalChannels = channelAxis == std::string_view::npos ? 0 : signal.values.shape()[channelAxis];
+    const Index signalChannels =
+        channelAxis == std::string_view::npos ? 0 : signal.values.shape()[channelAxis];
     // A bare kernel has channels if its one extra axis matches the signal's, or makes a sound stereo.
     const bool hasExtraAxis = kernel.axes.empty() && atRank(space, rank).size() == rank + 1;
     const bool fitsChannels = space.back() == signalChannels || (signal.isAudio && space.back() == 2);

@@ -22,8 +22,9 @@ Field resampledResponse(const Field& response, double fromRate, double toRate) {
     // More taps of the same height would sum to a louder output.
     io.scale = 1 / ratio;
     const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_VHQ, 0);
-    if (const char* error = soxr_oneshot(fromRate, toRate, channels, from.data(), length, nullptr,
-                                         result.values.mutableData(), newLength, nullptr, &io, &quality, nullptr)) {
+    if (const char* error =
+            soxr_oneshot(fromRate, toRate, channels, from.data(), length, nullptr,
+                         result.values.mutableData(), newLength, nullptr, &io, &quality, nullptr)) {
         throw Error(fmt::format("cannot resample the response: {}", error));
     }
     return result.converted(response.values.precision());

@@ -54,20 +54,23 @@ private:
 
     void requireSame(const Shape& first, const Shape& next) const {
         if (first != next) {
-            fail(fmt::format("the rows differ in length: {} here, {} before", formatShape(next), formatShape(first)));
+            fail(fmt::format("the rows differ in length: {} here, {} before", formatShape(next),
+                             formatShape(first)));
         }
     }
 
     /// Returns whether it was a new element, and not the imaginary half of NumPy's "1. +0.j".
     bool readNumber(bool mayJoin) {
-        const std::string_view token = m_rest.substr(0, std::max<std::size_t>(m_rest.find_first_of(" \t,;[]{}"), 1));
+        const std::string_view token =
+            m_rest.substr(0, std::max<std::size_t>(m_rest.find_first_of(" \t,;[]{}"), 1));
         m_rest.remove_prefix(token.size());
         auto number = parseNumber(token);
         if (!number) {
             fail(token == "..." ? "'...' stands for values that were left out; save the array with numpy.save"
                                 : fmt::format("'{}' is not a number", excerpt(token)));
         }
-        const bool joins = mayJoin && m_lastWasReal && isImaginary(token) && token.find_first_of("+-") == 0 && number->real() == 0;
+        const bool joins = mayJoin && m_lastWasReal && isImaginary(token) && token.find_first_of("+-") == 0 &&
+                           number->real() == 0;
         if (joins) {
             *number += m_numbers.at(m_numbers.size() - 1);
             m_numbers.removeLast();
@@ -108,7 +111,8 @@ private:
                 hasSemicolon = hasSemicolon || sign == ';';
                 m_rest.remove_prefix(1);
                 last = sign;
-            } else if (trimmed(m_rest) == "..." && depth == 0 && lists == 0 && trimmed(m_lines[m_line].text) != "...") {
+            } else if (trimmed(m_rest) == "..." && depth == 0 && lists == 0 &&
+                       trimmed(m_lines[m_line].text) != "...") {
                 m_rest = {};
                 last = '.';
             } else if (isOpening()) {
@@ -141,14 +145,17 @@ private:
             count += length;
         }
         const bool isRectangle = std::ranges::count(rows, rows.front()) == std::ssize(rows);
-        const bool mayWrap = lineLength >= shortestWrappedLine && (!isRectangle || lineLength <= longestWrappedLine);
+        const bool mayWrap =
+            lineLength >= shortestWrappedLine && (!isRectangle || lineLength <= longestWrappedLine);
         if (rows.size() == 1 || lineLength == npos || m_options.isWrapped.value_or(mayWrap && !isRectangle)) {
             return {count};
         }
         if (mayWrap && !m_options.isWrapped.has_value()) {
-            failAsAmbiguous("the lines between the brackets may be the rows of a matrix, or one long row",
-                            {{"one long row, as NumPy prints it", "wrapped yes", with(m_options, &ReadOptions::isWrapped, true)},
-                             {"a matrix, as in MATLAB", "wrapped no", with(m_options, &ReadOptions::isWrapped, false)}});
+            failAsAmbiguous(
+                "the lines between the brackets may be the rows of a matrix, or one long row",
+                {{"one long row, as NumPy prints it", "wrapped yes",
+                  with(m_options, &ReadOptions::isWrapped, true)},
+                 {"a matrix, as in MATLAB", "wrapped no", with(m_options, &ReadOptions::isWrapped, false)}});
         }
         for (const Index length : rows) {
             requireSame({rows.front()}, {length});
@@ -162,16 +169,17 @@ private:
         while (skip(" \t,;)")) {
             const char sign = m_rest.front();
             const std::size_t end = std::min(m_rest.find_first_of(",;)"), m_rest.size());
-            const auto factor = end > 1 ? parseNumber(m_rest.substr(1, end - 1)) : std::nullopt;
+            const Number factor = parseNumber(m_rest.substr(1, end - 1)).value_or(0);
             if (sign == '\'' && data.values.rank() <= 2 && !data.values.isComplex()) {
                 data.isColumn = data.values.rank() == 1 && !data.isColumn;
                 data.values = data.values.rank() == 2 ? data.values.transposed({1, 0}) : data.values;
                 m_rest.remove_prefix(1);
                 continue;
             }
-            if ((sign == '/' || sign == '*') && factor && factor->imag() == 0 && m_factors++ < deepest) {
+            if ((sign == '/' || sign == '*') && std::isnormal(factor.real()) && factor.imag() == 0 &&
+                m_factors++ < deepest) {
                 for (double& value : data.values.mutableValues<double>()) {
-                    value = sign == '/' ? value / factor->real() : value * factor->real();
+                    value = sign == '/' ? value / factor.real() : value * factor.real();
                 }
             } else if (!m_rest.starts_with("dtype") && !m_rest.starts_with("device")) {
                 fail(fmt::format("'{}' follows the array, and cannot be read", excerpt(m_rest)));

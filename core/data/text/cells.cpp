@@ -27,7 +27,8 @@ bool removeGrouping(std::string& text, char mark) {
         return true;
     }
     const std::size_t start = text.find_first_not_of("+-");
-    if (first == start || first > start + 3 || text[start] == '0' || text.find_first_not_of("0123456789", start) != first) {
+    if (first == start || first > start + 3 || text[start] == '0' ||
+        text.find_first_not_of("0123456789", start) != first) {
         return false;
     }
     for (std::size_t at = first; at < text.size() && text[at] == mark; at += 3) {
@@ -163,7 +164,8 @@ void failAsAmbiguous(std::string_view question, std::vector<Reading> readings) {
         reading.flag.insert(0, reading.options.flagPrefix);
         choices.push_back(fmt::format("{} for {}", reading.flag, reading.description));
     }
-    throw AmbiguousInput(fmt::format("{}. Give {}", question, fmt::join(choices, ", or ")), std::move(readings));
+    throw AmbiguousInput(fmt::format("{}. Give {}", question, fmt::join(choices, ", or ")),
+                         std::move(readings));
 }
 
 } // namespace faltung::text

@@ -37,7 +37,8 @@ public:
     /// An array whose element i is number `source(i)`.
     template <class Source>
     Array gather(const Shape& shape, Source source) const {
-        Array array = Array::uninitialized(shape, Precision::Float64, m_isComplex ? Domain::Complex : Domain::Real);
+        Array array =
+            Array::uninitialized(shape, Precision::Float64, m_isComplex ? Domain::Complex : Domain::Real);
         double* to = array.mutableValues<double>().data();
         for (Index i = 0; i < array.size(); ++i) {
             const Number value = at(source(i));

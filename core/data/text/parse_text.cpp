@@ -16,7 +16,8 @@ std::string withPlainSigns(std::string_view text) {
     std::string plain;
     plain.reserve(text.size());
     while (!text.empty()) {
-        const auto sign = std::ranges::find_if(signs, [&](const auto& s) { return text.starts_with(s.first); });
+        const auto sign =
+            std::ranges::find_if(signs, [&](const auto& s) { return text.starts_with(s.first); });
         plain += sign == signs.end() ? text.substr(0, 1) : sign->second;
         text.remove_prefix(sign == signs.end() ? 1 : sign->first.size());
     }
@@ -33,11 +34,13 @@ std::size_t commentStart(std::string_view line) {
             continue;
         }
         if (line[at] == '#') {
-            constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NV", "#QNAN", "#IND", "#INF"};
+            constexpr std::array errors{"#N/A",   "#DIV/0!", "#VALUE!", "#NUM!", "#REF!",
+                                        "#NAME?", "#NV",     "#QNAN",   "#IND",  "#INF"};
             if (std::ranges::none_of(errors, [&](const char* error) { return rest.starts_with(error); })) {
                 return at;
             }
-        } else if (rest.starts_with("//") || (line[at] == '%' && (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t'))) {
+        } else if (rest.starts_with("//") ||
+                   (line[at] == '%' && (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t'))) {
             return at;
         }
     }
@@ -52,13 +55,15 @@ struct Lines {
 Lines splitLines(std::string_view text) {
     Lines lines;
     for (Index number = 1; !text.empty(); ++number) {
-        const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+        const auto end =
+            std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
         const std::string_view whole = text.substr(0, end);
         text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), std::ssize(text)));
         const std::size_t comment = commentStart(whole);
         const std::string_view line = whole.substr(0, comment);
         // A spreadsheet saves an empty row as its delimiters.
-        if (line.find_first_not_of(" \t,;\x1A") != npos && !(line.find_first_not_of("\",;\t") == npos && line != "\"\"")) {
+        if (line.find_first_not_of(" \t,;\x1A") != npos &&
+            !(line.find_first_not_of("\",;\t") == npos && line != "\"\"")) {
             lines.content.push_back({line, number});
         } else if (comment != npos && lines.content.empty()) {
             lines.lastLeadingComment = whole.substr(comment + 1);

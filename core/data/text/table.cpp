@@ -28,7 +28,8 @@ struct Makeup {
 Makeup makeupOf(std::string_view line) {
     constexpr std::string_view breaks = " \t,;\"";
     Makeup makeup;
-    for (std::size_t at = line.find_first_not_of(breaks); at != npos; at = line.find_first_not_of(breaks, at)) {
+    for (std::size_t at = line.find_first_not_of(breaks); at != npos;
+         at = line.find_first_not_of(breaks, at)) {
         const std::size_t end = std::min(line.find_first_of(breaks, at), line.size());
         const std::string_view token = line.substr(at, end - at);
         if (!parseNumber(token) && !parseNumber(token, DecimalMark::Comma)) {
@@ -50,7 +51,8 @@ bool isPreamble(std::string_view line, bool hasLabels) {
     const bool startsAsNumber = std::isdigit(static_cast<unsigned char>(first)) != 0;
     const Index numbers = makeup.tokens - makeup.words;
     const bool isRemark = line.find_first_of(":=") != npos && !startsAsNumber;
-    return isRemark || (startsAsNumber ? makeup.words > std::max<Index>(numbers, 1) : makeup.words >= numbers);
+    return isRemark ||
+           (startsAsNumber ? makeup.words > std::max<Index>(numbers, 1) : makeup.words >= numbers);
 }
 
 /// pandas numbers the columns from 0, after an empty cell above its index.
@@ -92,7 +94,8 @@ Attempt readRows(std::span<const Line> lines, Dialect dialect, bool hasLabels, c
         for (Index column = 0; column < std::ssize(cells); ++column) {
             const auto number = parseNumber(cells[column], dialect.mark);
             if (!number) {
-                attempt.failure = fmt::format("line {}: '{}' is not a number", line.number, excerpt(unquoted(cells[column])));
+                attempt.failure = fmt::format("line {}: '{}' is not a number", line.number,
+                                              excerpt(unquoted(cells[column])));
                 attempt.reached = numbers.size();
                 return attempt;
             }
@@ -114,7 +117,8 @@ Attempt readRows(std::span<const Line> lines, Dialect dialect, bool hasLabels, c
     }
     if (attempt.failure.empty()) {
         const Index width = right - left;
-        attempt.table.values = numbers.gather({std::ssize(lines), width}, [&](Index i) { return starts[i / width] + left + i % width; });
+        attempt.table.values = numbers.gather({std::ssize(lines), width},
+                                              [&](Index i) { return starts[i / width] + left + i % width; });
     }
     return attempt;
 }
@@ -129,9 +133,11 @@ std::vector<Dialect> dialectsOf(std::span<const Line> lines, const ReadOptions& 
     const bool hasComma = anyLineHas(lines, ',');
     const bool hasSemicolon = anyLineHas(lines, ';');
     const bool hasTab = anyLineHas(lines, '\t');
-    const bool mayPartByComma = hasComma && (options.decimalMark != DecimalMark::Comma || anyLineHas(lines, '"'));
+    const bool mayPartByComma =
+        hasComma && (options.decimalMark != DecimalMark::Comma || anyLineHas(lines, '"'));
     std::vector<Dialect> dialects;
-    for (const auto& [delimiter, isSuggested] : {std::pair{Semicolon, hasSemicolon}, {Tab, hasTab}, {Comma, mayPartByComma}, {Space, true}}) {
+    for (const auto& [delimiter, isSuggested] :
+         {std::pair{Semicolon, hasSemicolon}, {Tab, hasTab}, {Comma, mayPartByComma}, {Space, true}}) {
         if (options.delimiter ? delimiter != *options.delimiter : !isSuggested) {
             continue;
         }
@@ -163,12 +169,14 @@ std::optional<Dialect> rivalOf(const Attempt& attempt, std::string_view header, 
     }
     if (delimiter != Delimiter::Comma || anyLineHas(attempt.table.lines, '"')) {
         const bool hasPoint = anyLineHas(attempt.table.lines, '.');
-        const bool hasCommaInCell = delimiter != Delimiter::Comma || std::ranges::any_of(attempt.table.lines, [](const Line& line) {
-            std::vector<std::string_view> cells;
-            splitLine(line.text, Delimiter::Comma, cells);
-            return std::ranges::count(line.text, ',') >= std::ssize(cells);
-        });
-        return !hasPoint && hasCommaInCell ? std::optional(Dialect{delimiter, DecimalMark::Comma}) : std::nullopt;
+        const bool hasCommaInCell =
+            delimiter != Delimiter::Comma || std::ranges::any_of(attempt.table.lines, [](const Line& line) {
+                std::vector<std::string_view> cells;
+                splitLine(line.text, Delimiter::Comma, cells);
+                return std::ranges::count(line.text, ',') >= std::ssize(cells);
+            });
+        return !hasPoint && hasCommaInCell ? std::optional(Dialect{delimiter, DecimalMark::Comma})
+                                           : std::nullopt;
     }
     const bool isSettled = options.delimiter || std::ranges::count(header, ',') == 1;
     if (!isSettled && std::ranges::all_of(attempt.table.lines, mayBeOneDecimal)) {
@@ -178,12 +186,15 @@ std::optional<Dialect> rivalOf(const Attempt& attempt, std::string_view header, 
 }
 
 [[noreturn]] void askForDecimalMark(const Attempt& attempt, const ReadOptions& options) {
-    const Line& line = *std::ranges::find_if(attempt.table.lines, [](const Line& l) { return l.text.find(',') != npos; });
+    const Line& line =
+        *std::ranges::find_if(attempt.table.lines, [](const Line& l) { return l.text.find(',') != npos; });
     const bool partsColumns = attempt.dialect.delimiter == Delimiter::Comma && line.text.find('"') == npos;
-    failAsAmbiguous(fmt::format("line {}: the comma in '{}' can be read in two ways", line.number, excerpt(trimmed(line.text))),
-                    {{partsColumns ? "two columns" : "commas between thousands", "decimal point",
-                      with(options, &ReadOptions::decimalMark, DecimalMark::Point)},
-                     {"decimal commas", "decimal comma", with(options, &ReadOptions::decimalMark, DecimalMark::Comma)}});
+    failAsAmbiguous(
+        fmt::format("line {}: the comma in '{}' can be read in two ways", line.number,
+                    excerpt(trimmed(line.text))),
+        {{partsColumns ? "two columns" : "commas between thousands", "decimal point",
+          with(options, &ReadOptions::decimalMark, DecimalMark::Point)},
+         {"decimal commas", "decimal comma", with(options, &ReadOptions::decimalMark, DecimalMark::Comma)}});
 }
 
 std::vector<std::string> headingsOf(std::string_view header, const Attempt& attempt) {
@@ -193,7 +204,8 @@ std::vector<std::string> headingsOf(std::string_view header, const Attempt& atte
     for (const std::string_view cell : cells) {
         const std::string_view heading = unquoted(cell);
         // Between spaces, the unit in "time (s)" is no column of its own.
-        if (!headings.empty() && attempt.dialect.delimiter == Delimiter::Space && heading.find_first_of("([") == 0) {
+        if (!headings.empty() && attempt.dialect.delimiter == Delimiter::Space &&
+            heading.find_first_of("([") == 0) {
             headings.back() += fmt::format(" {}", heading);
         } else {
             headings.emplace_back(heading);
@@ -211,17 +223,20 @@ std::vector<std::string> headingsOf(std::string_view header, const Attempt& atte
 Table readTable(std::span<const Line> lines, std::string_view comment, const ReadOptions& options,
                 const Progress& progress) {
     const auto labelled = [](const Line& line) { return makeupOf(line.text).isLabelledRow(); };
-    const bool hasLabels = lines.size() >= 2 && labelled(lines.back()) && labelled(lines[lines.size() / 2]) &&
-                           std::ranges::none_of(lines, [](const Line& line) { return makeupOf(line.text).words == 0; });
+    const bool hasLabels =
+        lines.size() >= 2 && labelled(lines.back()) && labelled(lines[lines.size() / 2]) &&
+        std::ranges::none_of(lines, [](const Line& line) { return makeupOf(line.text).words == 0; });
     std::string_view header = trimmed(comment);
     while (!lines.empty() && (isPreamble(lines.front().text, hasLabels) ||
-                              (lines.size() > 2 && isPandasHeader(lines.front().text) && lines[1].text.starts_with('0') &&
-                               lines[2].text.starts_with('1')))) {
+                              (lines.size() > 2 && isPandasHeader(lines.front().text) &&
+                               lines[1].text.starts_with('0') && lines[2].text.starts_with('1')))) {
         header = lines.front().text;
         lines = lines.subspan(1);
     }
     if (lines.empty()) {
-        throw InputError(header.empty() ? "it holds no numbers" : fmt::format("it holds no rows of numbers, only text such as '{}'", excerpt(header)));
+        throw InputError(header.empty() ? "it holds no numbers"
+                                        : fmt::format("it holds no rows of numbers, only text such as '{}'",
+                                                      excerpt(header)));
     }
     Attempt furthest{.reached = -1};
     for (const Dialect dialect : dialectsOf(lines, options)) {

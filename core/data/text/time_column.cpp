@@ -48,9 +48,12 @@ void requireEven(const std::vector<double>& times, const Table& table, const Rea
         std::vector<Reading> readings{{"evenly spaced samples all the same", "time-column yes",
                                        with(options, &ReadOptions::hasTimeColumn, true)}};
         if (table.labels.empty()) {
-            readings.push_back({"values in every column", "time-column no", with(options, &ReadOptions::hasTimeColumn, false)});
+            readings.push_back({"values in every column", "time-column no",
+                                with(options, &ReadOptions::hasTimeColumn, false)});
         }
-        failAsAmbiguous(fmt::format("line {}: the times are not evenly spaced, as a convolution needs them", table.lines[row].number), readings);
+        failAsAmbiguous(fmt::format("line {}: the times are not evenly spaced, as a convolution needs them",
+                                    table.lines[row].number),
+                        readings);
     }
 }
 
@@ -66,12 +69,14 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> word
 
 bool namesTime(const std::string& heading) {
     const std::string word = firstWord(heading);
-    return word.starts_with("time") || isAmong(word, {"t", "s", "sec", "secs", "second", "seconds", "ms", "zeit", "temps", "tiempo", "tempo"});
+    return word.starts_with("time") || isAmong(word, {"t", "s", "sec", "secs", "second", "seconds", "ms",
+                                                      "zeit", "temps", "tiempo", "tempo"});
 }
 
 /// These also head columns of values, so they count only above even steps.
 bool mayNamePosition(const std::string& heading) {
-    return isAmong(firstWord(heading), {"", "x", "n", "i", "index", "sample", "year", "day", "frame", "position", "wavelength", "frequency"});
+    return isAmong(firstWord(heading), {"", "x", "n", "i", "index", "sample", "year", "day", "frame",
+                                        "position", "wavelength", "frequency"});
 }
 
 /// With the unit of "time (ms)", "t [s]", "t/s" or "time_ms". A time with no unit is in seconds.
@@ -131,12 +136,14 @@ bool hasTimeColumn(const Table& table, const std::vector<double>& first, const R
     const Index columns = table.values.shape()[1];
     if (std::ssize(first) < fewestRowsToSuspect || columns > 4 || stepOf(first) < 0 ||
         (columns > 2 && std::ssize(first) < 4 * columns) ||
-        (firstUnevenRow(columnOf(table.values, 1), 1e-9) == 0 && stepOf(columnOf(table.values, 1)) == stepOf(first))) {
+        (firstUnevenRow(columnOf(table.values, 1), 1e-9) == 0 &&
+         stepOf(columnOf(table.values, 1)) == stepOf(first))) {
         return false;
     }
-    failAsAmbiguous("the first column rises in even steps, and may be the time",
-                    {{"times beside values", "time-column yes", with(options, &ReadOptions::hasTimeColumn, true)},
-                     {"values in every column", "time-column no", with(options, &ReadOptions::hasTimeColumn, false)}});
+    failAsAmbiguous(
+        "the first column rises in even steps, and may be the time",
+        {{"times beside values", "time-column yes", with(options, &ReadOptions::hasTimeColumn, true)},
+         {"values in every column", "time-column no", with(options, &ReadOptions::hasTimeColumn, false)}});
 }
 
 } // namespace

@@ -1,0 +1,32 @@
+#include "app/commands/file_flags.h"
+#include "core/data/job/convolution_job.h"
+#include "core/data/job/pairing.h"
+
+namespace faltung {
+
+Action declareConvert(CLI::App& parser) {
+    struct Arguments {
+        std::string input;
+        std::string axes;
+        ReadOptions reading;
+        Output output;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    parser.add_option("IN", arguments->input, "A file, or a generator such as noise:shape=480x640")
+        ->required();
+    addOutputFlags(parser, arguments->output);
+    parser.add_option("--axes", arguments->axes, "What the axes mean, for a format that records it")
+        ->type_name("LETTERS");
+    addReadFlags(parser, arguments->reading);
+    return [arguments] {
+        arguments->output.check({arguments->input});
+        Dataset data = loadSignal(arguments->input, arguments->reading);
+        if (!arguments->axes.empty()) {
+            data.axes = resolveAxes(data, nullptr, arguments->axes);
+        }
+        arguments->output.write(withChannelsLast(data));
+        return 0;
+    };
+}
+
+} // namespace faltung

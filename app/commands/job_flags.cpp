@@ -1,0 +1,68 @@
+#include "app/commands/job_flags.h"
+
+#include "app/backend/backend.h"
+#include "app/commands/file_flags.h"
+
+#include <fmt/format.h>
+
+namespace faltung {
+
+void addSignalFlags(CLI::App& parser, JobOptions& job) {
+    parser
+        .add_option("--axes", job.axes, "A letter per axis: z, y, x for space, t for frames, c for channels")
+        ->type_name("LETTERS");
+    addChoice<Precision>(parser, "--precision", job.precision, "The precision of the transforms", true);
+}
+
+void addConvolutionFlags(CLI::App& parser, JobOptions& job) {
+    Options& options = job.options;
+    const auto setOrigin = [&options](const std::string& text) {
+        const bool isNamed = text == "scipy" || text == "matlab";
+        options.originRule = isNamed ? fromName<OriginRule>(text, "--origin") : OriginRule::Custom;
+        options.origin = isNamed ? Shape() : parseSizes(text, "--origin, unless scipy or matlab,");
+    };
+    const auto setFftSize = [&options](const std::string& text) {
+        options.fftSize = parseSizes(text, "--fft-size");
+    };
+    addChoice<Mode>(parser, "--mode", job.mode,
+                    "The size of the result; same by default, and full for sound");
+    addChoice<Boundary>(parser, "--boundary", options.boundary, "How the signal continues past its edges");
+    parser
+        .add_option_function<std::string>("--origin", setOrigin,
+                                          "The kernel's sample that lies over the output")
+        ->type_name("scipy|matlab|I,J");
+    parser.add_flag("--correlate", options.correlate, "Correlate instead");
+    parser
+        .add_option_function<std::string>("--fft-size", setFftSize,
+                                          "Force one transform of this size, which may alias")
+        ->type_name("R,C");
+    addChoice<NanRule>(parser, "--nan", options.nanRule, "What becomes of gaps in the signal");
+    addChoice<Algorithm>(parser, "--algorithm", options.algorithm,
+                         "whole forces one plain R2C, product and C2R");
+}
+
+void EngineChoice::addFlag(CLI::App& parser) {
+    addChoice<Backend>(parser, "--backend", m_backend, "cuda fails where auto would fall back to the CPU");
+}
+
+Dataset EngineChoice::run(const std::function<Dataset(Engine&)>& work) {
+    if (!m_engine) {
+        m_engine = openEngine(m_backend);
+    }
+    try {
+        return work(*m_engine);
+    } catch (const InputError&) {
+        throw;
+    } catch (const Error& error) {
+        if (m_backend != Backend::Auto || m_engine->info().backend == Backend::Cpu) {
+            throw;
+        }
+        fmt::print(stderr, "faltung: {}; going on with the CPU\n", error.what());
+    }
+    if (!m_fallback) {
+        m_fallback = openEngine(Backend::Cpu);
+    }
+    return work(*m_fallback);
+}
+
+} // namespace faltung

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/data/file_options.h"
+
+namespace faltung {
+
+/// Throws InputError if `output` is one of the inputs, under any of its names.
+void refuseToOverwrite(const Path& output, const std::vector<Path>& inputs);
+
+/// A file in `folder` for each signal, under the signal's own name. Where two would share a name, the
+/// later ones get a number. With no `ending`, each keeps its format, unless that is a lossy one.
+/// Throws InputError if one would replace a signal or the kernel.
+std::vector<Path> outputsInFolder(const std::vector<Path>& signalPaths, const Path& kernel,
+                                  const Path& folder, const std::string& ending);
+
+} // namespace faltung
