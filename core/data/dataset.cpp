@@ -41,6 +41,9 @@ Dataset transposed(Dataset data, const std::vector<int>& order) {
 }
 
 Dataset withChannelsLast(Dataset data) {
+    if (data.axes.empty()) {
+        return data;
+    }
     std::vector<int> order(data.axes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order, [&](int axis) { return data.axes[axis] != 'c'; });

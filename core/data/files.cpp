@@ -10,15 +10,18 @@ namespace {
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> table{npyFormat(),  pngFormat(),  jpegFormat(), bmpFormat(),
-                                           wavFormat(),  flacFormat(), aiffFormat(), oggFormat(),
-                                           textFormat(), rawFormat()};
+                                           tiffFormat(), fitsFormat(), wavFormat(),  flacFormat(),
+                                           aiffFormat(), oggFormat(),  textFormat(), rawFormat()};
     return table;
 }
 
 const Format* formatNamedBy(const Path& path) {
     const std::string ending = endingOf(path);
-    const auto found = std::ranges::find_if(
-        formats(), [&](const Format& format) { return std::ranges::count(format.endings, ending) > 0; });
+    const auto found = std::ranges::find_if(formats(), [&](const Format& format) {
+        return std::ranges::count(format.endings, ending) +
+                   std::ranges::count(format.readOnlyEndings, ending) >
+               0;
+    });
     return found == formats().end() ? nullptr : &*found;
 }
 
@@ -126,15 +129,18 @@ void checkWritable(const Path& path) {
 
 bool hasWritableEnding(const Path& path) {
     const Format* format = formatNamedBy(path);
-    return format != nullptr && format->write != nullptr;
+    return format != nullptr && format->write != nullptr &&
+           std::ranges::count(format->endings, endingOf(path)) > 0;
 }
 
 std::string openFilters() {
     std::vector<std::string_view> all;
     std::string each;
     for (const Format& format : formats()) {
-        all.insert(all.end(), format.endings.begin(), format.endings.end());
-        each += filterOf(format.name, format.endings) + ";;";
+        std::vector<std::string_view> endings = format.endings;
+        endings.insert(endings.end(), format.readOnlyEndings.begin(), format.readOnlyEndings.end());
+        all.insert(all.end(), endings.begin(), endings.end());
+        each += filterOf(format.name, endings) + ";;";
     }
     return fmt::format("{};;{}All files (*)", filterOf("Data files", all), each);
 }

@@ -12,7 +12,8 @@ namespace faltung {
 
 /// Tells the format by the file's first bytes, and failing that by its name. Channels come last.
 /// Throws InputError or OutOfMemory, with the file's name and the cause. May be called on any thread.
-Dataset readFile(const Path& path, const ReadOptions& options = {}, const Progress& progress = ignoreProgress);
+Dataset readFile(const Path& path, const ReadOptions& options = {},
+                 const Progress& progress = ignoreProgress);
 
 /// Numbers as people paste them: a table, or NumPy's, MATLAB's or C's brackets. The text is UTF-8.
 Dataset parseText(std::string_view text, const ReadOptions& options = {},
@@ -20,6 +21,9 @@ Dataset parseText(std::string_view text, const ReadOptions& options = {},
 
 /// A picture from the clipboard, with its stored numbers.
 Dataset datasetOf(const QImage& image);
+
+/// The images of a FITS file, each with the options that read it. None for any other file.
+std::vector<Reading> fitsImagesIn(const Path& path);
 
 /// The ending of `path` picks the format. The file appears whole or not at all.
 void writeFile(const Path& path, const Dataset& data, const WriteOptions& options = {});

@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+import numpy as np
 import pytest
 
 
@@ -24,3 +25,26 @@ def faltung(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def load(faltung, tmp_path):
+    """The array that `faltung convert` reads from a file."""
+
+    def read(name, *flags):
+        faltung("convert", name, "-o", "loaded.npy", *flags)
+        return np.load(tmp_path / "loaded.npy")
+
+    return read
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """Makes the test's folder the current one."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(7)

@@ -11,6 +11,8 @@ struct Format {
     std::string_view name;
     /// The usual one first.
     std::vector<std::string_view> endings;
+    /// Those of variants that are not written.
+    std::vector<std::string_view> readOnlyEndings;
     /// What such a file starts with. None for a format that only its name gives away.
     std::vector<std::string_view> signatures;
     Dataset (*read)(InputFile& file, const ReadOptions& options) = nullptr;

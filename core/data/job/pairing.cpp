@@ -1,6 +1,6 @@
 #include "core/data/job/pairing.h"
 
-#include "core/data/formats/fits_header.h"
+#include "core/data/formats/fits/header.h"
 #include "core/data/job/opacity.h"
 #include "core/data/job/resample.h"
 

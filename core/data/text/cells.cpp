@@ -1,5 +1,6 @@
 #include "core/data/text/cells.h"
 
+#include <QString>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <limits>
@@ -86,13 +87,10 @@ std::string_view unquoted(std::string_view cell) {
 }
 
 std::string excerpt(std::string_view text) {
-    std::size_t length = std::min<std::size_t>(text.size(), 30);
-    while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) {
-        --length;
-    }
-    std::string shown(text.substr(0, length));
-    std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
-    return length < text.size() ? shown + "…" : shown;
+    constexpr Index longest = 30;
+    QString shown = QString::fromUtf8(text.data(), std::min(std::ssize(text), 4 * longest + 1));
+    std::ranges::replace_if(shown, [](QChar c) { return !c.isPrint(); }, QChar(' '));
+    return (shown.size() > longest ? shown.left(longest) + "…" : shown).toStdString();
 }
 
 bool isImaginary(std::string_view cell) {

@@ -1,4 +1,4 @@
-#include "core/data/formats/fits_header.h"
+#include "core/data/formats/fits/header.h"
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::size_t cardLength = 80;
 constexpr std::size_t valueColumn = 10;
-
-std::string keywordOf(const std::string& card) {
-    return card.substr(0, card.find_first_of(" ="));
-}
 
 /// The card with `shift` added to its number, and its comment kept.
 std::string shifted(const std::string& card, double shift) {
@@ -28,6 +24,22 @@ std::string shifted(const std::string& card, double shift) {
 }
 
 } // namespace
+
+std::string keywordOf(const std::string& card) {
+    return card.substr(0, card.find_first_of(" ="));
+}
+
+bool describesStorage(const std::string& card) {
+    constexpr std::array keywords{"SIMPLE",  "XTENSION", "BITPIX",  "EXTEND",   "NEXTEND",  "PCOUNT",
+                                  "GCOUNT",  "INHERIT",  "BSCALE",  "BZERO",    "BLANK",    "DATAMIN",
+                                  "DATAMAX", "CHECKSUM", "DATASUM", "ZHECKSUM", "ZDATASUM", "ZBLANK",
+                                  "END",     "FALTAXES", "FALTALPH"};
+    const std::string keyword = keywordOf(card);
+    // CFITSIO starts every file with two lines on the format.
+    const bool isBoilerplate =
+        card.starts_with("COMMENT   FITS (Flexible Image") || card.starts_with("COMMENT   and Astrophysics'");
+    return isBoilerplate || keyword.starts_with("NAXIS") || std::ranges::count(keywords, keyword) > 0;
+}
 
 int fitsAxisOf(const Dataset& data, int axis) {
     const bool hasChannels = data.axes.ends_with('c');

@@ -1,0 +1,81 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image, ImageOps
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def png(width, height, bits, colour_type, rows):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    header = struct.pack(">IIBBBBB", width, height, bits, colour_type, 0, 0, 0)
+    pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "RGB", "RGBA", "P"])
+def test_png_modes(load, random, mode):
+    image = Image.fromarray(random.integers(0, 256, (5, 9, 4), "u1")).convert(
+        "RGB" if mode == "P" else "RGBA"
+    )
+    image = image.convert(mode)
+    image.save("a.png")
+    assert_array_equal(load("a.png"), image.convert("RGB") if mode == "P" else image)
+
+
+def test_png_keeps_stored_numbers(faltung, load, here, random):
+    (here / "two.png").write_bytes(png(4, 1, 2, 0, [bytes([0b00011011])]))
+    assert load("two.png").tolist() == [[0, 1, 2, 3]]
+    deep = random.integers(0, 65536, (3, 4, 3)).astype(">u2")
+    (here / "deep.png").write_bytes(png(4, 3, 16, 2, [row.tobytes() for row in deep]))
+    faltung("convert", "deep.png", "-o", "again.png")
+    assert_array_equal(load("again.png"), deep)
+
+
+def test_a_png_header_that_promises_too_much(faltung, here):
+    (here / "a.png").write_bytes(png(60000, 60000, 8, 0, [b"\0"]))
+    assert "promises" in faltung("convert", "a.png", "-o", "b.npy", status=2).stderr
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_jpeg_is_turned_upright_and_bmp_is_exact(load, mode):
+    image = Image.linear_gradient("L").resize((48, 32)).convert(mode)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    image.save("a.jpg", exif=exif)
+    image.save("a.bmp")
+    assert_allclose(load("a.jpg"), ImageOps.exif_transpose(Image.open("a.jpg")), atol=2)
+    assert_array_equal(load("a.bmp"), image)
+
+
+@pytest.mark.parametrize("values", [[-3, 200], [0, 70000], [0.1, 0.9], [1e-6, 2e-6], [np.nan, 100]])
+def test_png_never_clips_in_silence(faltung, here, values):
+    np.save("a.npy", [values])
+    assert "--range" in faltung("convert", "a.npy", "-o", "b.png", status=2).stderr
+    assert not (here / "b.png").exists()
+
+
+def test_png_clips_or_rescales_when_asked(faltung):
+    np.save("a.npy", [[-100.0, 100, 410]])
+    for rule, expected in ("clip", [0, 100, 255]), ("rescale", [0, 100, 255]):
+        faltung("convert", "a.npy", "-o", "b.png", "--type", "u8", "--range", rule)
+        assert_array_equal(Image.open("b.png"), [expected])
+    faltung("convert", "a.npy", "-o", "b.png", "--type", "u16", "--range", "rescale")
+    assert_array_equal(Image.open("b.png"), [[0, 25700, 65535]])
+
+
+def test_transparent_pixels_do_not_bleed(faltung):
+    pixels = np.zeros((16, 32, 4), "u1")
+    pixels[:, :16] = 255, 0, 0, 255
+    pixels[:, 16:] = 0, 255, 0, 0
+    Image.fromarray(pixels).save("a.png")
+    faltung("convolve", "a.png", "gaussian:sigma=2", "--boundary", "nearest", "-o", "b.png")
+    result = np.array(Image.open("b.png"))
+    seen = result[..., 3] > 0
+    assert (result[seen][:, :3] == (255, 0, 0)).all()
+    assert 64 < result[8, 16, 3] < 128
