@@ -9,21 +9,23 @@ namespace faltung {
 
 namespace {
 
-float peakOf(std::span<const float> values) {
+template <class T>
+T largestMagnitudeOf(std::span<const T> values) {
     // Magnitudes order as their bit patterns do, and a loop over integers can be vectorised.
-    constexpr std::int32_t infinity = 0x7f800000;
-    std::int32_t peak = 0;
+    using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+    constexpr auto infinity = std::bit_cast<Bits>(std::numeric_limits<T>::infinity());
+    Bits peak = 0;
     std::mutex mutex;
     parallelFor(std::ssize(values), 1 << 20, [&](Index begin, Index end) {
-        std::int32_t local = 0;
+        Bits local = 0;
         for (Index i = begin; i < end; ++i) {
-            const std::int32_t bits = std::bit_cast<std::int32_t>(values[i]) & INT32_MAX;
-            local = greater(local, bits < infinity ? bits : 0);
+            const Bits bits = std::bit_cast<Bits>(values[i]) & std::numeric_limits<Bits>::max();
+            local = greater<Bits>(local, bits < infinity ? bits : 0);
         }
         const std::scoped_lock lock(mutex);
         peak = greater(peak, local);
     });
-    return std::bit_cast<float>(peak);
+    return std::bit_cast<T>(peak);
 }
 
 /// The median magnitude of a scattered sample of the values that are not zero.
@@ -48,11 +50,16 @@ float typicalMagnitudeOf(std::span<const float> values) {
 
 } // namespace
 
+double peakOf(const Array& array) {
+    return withScalar(array.precision(),
+                      [&]<class T>(T) -> double { return largestMagnitudeOf(array.values<T>()); });
+}
+
 Precision autoPrecision(const Array& signal) {
     if (signal.precision() == Precision::Float64) {
         return Precision::Float64;
     }
-    const double peak = peakOf(signal.values<float>());
+    const double peak = peakOf(signal);
     // A transform sums all the samples, and the product multiplies two such sums.
     const bool isExtreme = peak * static_cast<double>(signal.size()) > 1e28 || (peak > 0 && peak < 1e-24);
     return isExtreme || peak > 1e4 * typicalMagnitudeOf(signal.values<float>()) ? Precision::Float64

@@ -5,6 +5,9 @@
 
 namespace faltung {
 
+/// The largest magnitude among the finite values.
+double peakOf(const Array& array);
+
 /// Float64 for a float64 array, and wherever float32 would lose the ordinary values: under a peak more than
 /// 10⁴ times their size, or near the ends of its range.
 Precision autoPrecision(const Array& signal);

@@ -19,9 +19,10 @@
 #include <memory>
 #include <vector>
 
-/// Opens a lambda that a Device can run.
+/// Opens a lambda that a Device can run. It is not also __host__: nvcc wraps those in per-file state, which
+/// crashes once the linker merges a template that two files instantiate.
 #ifdef __CUDACC__
-#define FALTUNG_LAMBDA [=] __host__ __device__
+#define FALTUNG_LAMBDA [=] __device__
 #else
 #define FALTUNG_LAMBDA [=]
 #endif
