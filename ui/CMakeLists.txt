@@ -1,0 +1,11 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
+
+# What every workspace is built from.
+faltung_widget_library(faltung_ui_kit FOLDERS kit PUBLIC faltung_core Qt6::Widgets PRIVATE Qt6::Svg)
+foreach(folder colour_maps icons style)
+    faltung_resources(faltung_ui_kit ${folder})
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab/CMakeLists.txt)
+    add_subdirectory(lab)
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/array/array.h"
+
+#include <QString>
+
+namespace faltung {
+
+/// With a true minus sign, and no padding in the exponent.
+QString numberText(double value, int digits = 4);
+
+/// Such as "480×640".
+QString shapeText(const Shape& shape);
+
+/// Reads whole numbers with ×, x, commas or spaces between them. Empty unless there are 1 to 3, none
+/// negative.
+Shape shapeFromText(const QString& text);
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
+double roundStep(double least);
+
+} // namespace faltung

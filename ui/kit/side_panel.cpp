@@ -1,0 +1,82 @@
+#include "ui/kit/side_panel.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLabel>
+
+namespace faltung {
+
+void describe(QWidget* control, const QString& name, const QString& tip) {
+    control->setAccessibleName(name);
+    control->setToolTip(tip);
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QComboBox* comboBox(const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->addItems(choices);
+    box->setMaxVisibleItems(24);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(4);
+    box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
+    return box;
+}
+
+Section::Section(const QString& heading, QWidget* parent)
+    : QWidget(parent), m_heading(heading), m_form(new QFormLayout(this)) {
+    m_form->setContentsMargins({});
+    m_form->setHorizontalSpacing(8);
+    m_form->setVerticalSpacing(4);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    QLabel* title = plainLabel(heading);
+    title->setProperty("role", "heading");
+    title->setIndent(0);
+    m_form->addRow(title);
+}
+
+void Section::addRow(const QString& label, QWidget* control, const QString& tip) {
+    const auto* button = qobject_cast<QAbstractButton*>(control);
+    describe(control, (m_heading + ' ' + (button != nullptr ? button->text() : label)).trimmed(), tip);
+    if (label.isEmpty()) {
+        m_form->addRow(control);
+        return;
+    }
+    auto* caption = new QLabel(label);
+    caption->setProperty("role", "muted");
+    caption->setToolTip(tip);
+    caption->setMinimumWidth(fontMetrics().averageCharWidth() * 10);
+    m_form->addRow(caption, control);
+}
+
+SidePanel::SidePanel(QWidget* parent) : QScrollArea(parent), m_column(new QVBoxLayout) {
+    auto* content = new QWidget;
+    auto* outer = new QVBoxLayout(content);
+    outer->setContentsMargins(10, 2, 10, 8);
+    outer->addLayout(m_column);
+    outer->addStretch();
+    m_column->setSpacing(4);
+    setWidget(content);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFocusPolicy(Qt::NoFocus);
+}
+
+void SidePanel::addSection(QWidget* section, int index) {
+    m_column->insertWidget(index, section);
+}
+
+QSize SidePanel::sizeHint() const {
+    return {fontMetrics().height() * 16, 400};
+}
+
+} // namespace faltung

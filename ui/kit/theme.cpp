@@ -1,0 +1,143 @@
+#include "ui/kit/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QIconEngine>
+#include <QPainter>
+#include <QStyle>
+#include <QSvgRenderer>
+
+namespace faltung {
+
+namespace {
+
+Theme& currentTheme() {
+    static Theme current = Theme::dark();
+    return current;
+}
+
+QByteArray readResource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+class ThemedIconEngine final : public QIconEngine {
+public:
+    explicit ThemedIconEngine(QByteArray svg) : m_svg(std::move(svg)) {}
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
+        const QColor colour = mode == QIcon::Disabled ? theme().line
+                              : state == QIcon::On    ? theme().accent
+                                                      : theme().text;
+        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1()))
+            .render(painter, rect);
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        QPixmap picture(size);
+        picture.fill(Qt::transparent);
+        QPainter painter(&picture);
+        paint(&painter, picture.rect(), mode, state);
+        return picture;
+    }
+
+    QIconEngine* clone() const override { return new ThemedIconEngine(m_svg); }
+
+private:
+    QByteArray m_svg;
+};
+
+QPalette paletteOf(const Theme& colours) {
+    QPalette palette(colours.card, colours.panel);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, colours.text);
+        palette.setColor(QPalette::Disabled, role, colours.mutedText);
+    }
+    palette.setColor(QPalette::Base, colours.well);
+    palette.setColor(QPalette::AlternateBase, colours.card);
+    palette.setColor(QPalette::ToolTipBase, colours.card);
+    palette.setColor(QPalette::PlaceholderText, colours.mutedText);
+    palette.setColor(QPalette::Highlight, colours.accent);
+    palette.setColor(QPalette::HighlightedText, colours.well);
+    palette.setColor(QPalette::Link, colours.accent);
+    palette.setColor(QPalette::Mid, colours.line);
+    return palette;
+}
+
+} // namespace
+
+Theme Theme::dark() {
+    return {.isDark = true,
+            .backdrop = 0x14161b,
+            .panel = 0x1c1f26,
+            .card = 0x242831,
+            .well = 0x111317,
+            .line = 0x3c424f,
+            .text = 0xe4e7ee,
+            .mutedText = 0x9aa2b3,
+            .accent = 0x5cb8ff,
+            .good = 0x5fd0a0,
+            .warning = 0xf5b84b,
+            .error = 0xff7a70,
+            .gap = 0xff2bd6,
+            .series = {0x5cb8ff, 0xf5a04b, 0x5fd0a0, 0xd79bff}};
+}
+
+Theme Theme::light() {
+    return {.isDark = false,
+            .backdrop = 0xe3e6ec,
+            .panel = 0xf3f4f7,
+            .card = 0xfcfcfd,
+            .well = 0xffffff,
+            .line = 0xc3c8d2,
+            .text = 0x1c212b,
+            .mutedText = 0x5a6373,
+            .accent = 0x0b6cc4,
+            .good = 0x0b7d55,
+            .warning = 0xa05f00,
+            .error = 0xc22e24,
+            .gap = 0xff2bd6,
+            .series = {0x0b6cc4, 0xcf6400, 0x0b7d55, 0x8a3fc4}};
+}
+
+QFont Theme::smallFont() const {
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * 0.86);
+    return font;
+}
+
+const Theme& theme() {
+    return currentTheme();
+}
+
+void applyTheme(const Theme& chosen) {
+    static const QFont systemFont = QApplication::font();
+    currentTheme() = chosen;
+    QFont font = systemFont;
+    font.setPointSizeF(std::min(systemFont.pointSizeF(), 9.5) * chosen.magnification);
+    QApplication::setStyle("Fusion");
+    QApplication::setFont(font);
+    QApplication::setPalette(paletteOf(chosen));
+
+    QString sheet = readResource(":/style/widgets.qss");
+    for (const auto& [name, colour] : {std::pair{"@backdrop", chosen.backdrop},
+                                       {"@panel", chosen.panel},
+                                       {"@card", chosen.card},
+                                       {"@well", chosen.well},
+                                       {"@line", chosen.line},
+                                       {"@text", chosen.text},
+                                       {"@muted", chosen.mutedText},
+                                       {"@accent", chosen.accent},
+                                       {"@warning", chosen.warning},
+                                       {"@error", chosen.error}}) {
+        sheet.replace(name, colour.name());
+    }
+    qApp->setStyleSheet(sheet);
+}
+
+QIcon themedIcon(const QString& name) {
+    return QIcon(new ThemedIconEngine(readResource(":/icons/" + name + ".svg")));
+}
+
+} // namespace faltung
