@@ -93,6 +93,11 @@ std::string excerpt(std::string_view text) {
     return (shown.size() > longest ? shown.left(longest) + "…" : shown).toStdString();
 }
 
+bool startsWithErrorCell(std::string_view text) {
+    constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NV"};
+    return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
 bool isImaginary(std::string_view cell) {
     const std::size_t last = cell.find_last_not_of(" \t\")");
     return last != npos && std::string_view("ijIJ").find(cell[last]) != npos;
@@ -110,10 +115,9 @@ std::optional<Number> parseNumber(std::string_view cell, DecimalMark mark) {
     }
     std::string text(cell);
     std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-    for (const std::string_view gap : {"", "na", "n/a", "#n/a", "<na>", "null", "none", "np.nan", "--"}) {
-        if (text == gap) {
-            return std::numeric_limits<double>::quiet_NaN();
-        }
+    constexpr std::array gaps{"", "na", "n/a", "<na>", "null", "none", "np.nan", "--"};
+    if (std::ranges::count(gaps, text) > 0 || startsWithErrorCell(cell)) {
+        return std::numeric_limits<double>::quiet_NaN();
     }
     if (text == "true" || text == "false") {
         return text == "true" ? 1 : 0;

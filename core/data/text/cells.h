@@ -20,6 +20,9 @@ std::string excerpt(std::string_view text);
 /// thousands, fractions, True and False, C's 1.5f, Fortran's 1D3, and 1+2j or 1+2i.
 std::optional<Number> parseNumber(std::string_view cell, DecimalMark mark = DecimalMark::Point);
 
+/// Such as a spreadsheet's #N/A or #DIV/0!, which is a gap and not a comment.
+bool startsWithErrorCell(std::string_view text);
+
 /// Whether the cell spells an imaginary part, even one of zero.
 bool isImaginary(std::string_view cell);
 

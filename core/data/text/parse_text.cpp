@@ -16,6 +16,12 @@ std::string withPlainSigns(std::string_view text) {
     std::string plain;
     plain.reserve(text.size());
     while (!text.empty()) {
+        // East Asian keyboards type full-width twins of ASCII's signs and digits, U+FF01 to U+FF3F.
+        if (text.size() >= 3 && text.starts_with("\xEF\xBC")) {
+            plain += static_cast<char>((text[2] & 0x3F) + ' ');
+            text.remove_prefix(3);
+            continue;
+        }
         const auto sign =
             std::ranges::find_if(signs, [&](const auto& s) { return text.starts_with(s.first); });
         plain += sign == signs.end() ? text.substr(0, 1) : sign->second;
@@ -24,23 +30,19 @@ std::string withPlainSigns(std::string_view text) {
     return plain;
 }
 
-/// A spreadsheet's #N/A or #DIV/0! is a cell, and so is the 5% of a percentage.
+/// A # or % straight after a digit belongs to its cell, as in 1.#INF or 5%.
 std::size_t commentStart(std::string_view line) {
     bool isInQuotes = false;
     for (std::size_t at = 0; at < line.size(); ++at) {
-        const std::string_view rest = line.substr(at);
-        isInQuotes = isInQuotes != (line[at] == '"');
-        if (isInQuotes) {
+        const char sign = line[at];
+        isInQuotes = isInQuotes != (sign == '"');
+        if (isInQuotes || (sign != '#' && sign != '%' && sign != '/' && sign != '`')) {
             continue;
         }
-        if (line[at] == '#') {
-            constexpr std::array errors{"#N/A",   "#DIV/0!", "#VALUE!", "#NUM!", "#REF!",
-                                        "#NAME?", "#NV",     "#QNAN",   "#IND",  "#INF"};
-            if (std::ranges::none_of(errors, [&](const char* error) { return rest.starts_with(error); })) {
-                return at;
-            }
-        } else if (rest.starts_with("//") ||
-                   (line[at] == '%' && (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t'))) {
+        const std::string_view rest = line.substr(at);
+        const bool startsWord = at == 0 || std::string_view(" \t,;]").find(line[at - 1]) != npos;
+        const bool isMark = (sign == '#' && !text::startsWithErrorCell(rest)) || sign == '%';
+        if ((startsWord && isMark) || rest.starts_with("//") || rest.starts_with("```")) {
             return at;
         }
     }

@@ -73,7 +73,8 @@ struct Attempt {
     Index reached = 0;
 };
 
-Attempt readRows(std::span<const Line> lines, Dialect dialect, bool hasLabels, const Progress& progress) {
+Attempt readRows(std::span<const Line> lines, std::string_view header, Dialect dialect, bool hasLabels,
+                 const Progress& progress) {
     Attempt attempt{dialect, {.lines = lines}};
     Numbers numbers;
     std::vector<Index> starts;
@@ -109,6 +110,11 @@ Attempt readRows(std::span<const Line> lines, Dialect dialect, bool hasLabels, c
     starts.push_back(numbers.size());
     attempt.reached = right == 0 ? 0 : numbers.size();
     attempt.failure = right == 0 ? "it holds no numbers" : "";
+    // A last column with a heading is no margin, however empty.
+    splitLine(header, dialect.delimiter, cells);
+    if (!hasLabels && std::ssize(cells) == starts[1] && !trimmed(cells.back()).empty()) {
+        right = std::max(right, starts[1]);
+    }
     for (std::size_t row = 0; row < lines.size() && attempt.failure.empty(); ++row) {
         if (const Index count = starts[row + 1] - starts[row]; count < right) {
             attempt.failure = fmt::format("the rows differ in length: line {} has {} of {} values",
@@ -240,10 +246,10 @@ Table readTable(std::span<const Line> lines, std::string_view comment, const Rea
     }
     Attempt furthest{.reached = -1};
     for (const Dialect dialect : dialectsOf(lines, options)) {
-        Attempt attempt = readRows(lines, dialect, hasLabels, progress);
+        Attempt attempt = readRows(lines, header, dialect, hasLabels, progress);
         if (attempt.failure.empty()) {
             const auto rival = rivalOf(attempt, header, options);
-            if (rival && readRows(lines, *rival, hasLabels, progress).failure.empty()) {
+            if (rival && readRows(lines, header, *rival, hasLabels, progress).failure.empty()) {
                 askForDecimalMark(attempt, options);
             }
             attempt.table.headings = headingsOf(header, attempt);

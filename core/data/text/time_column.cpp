@@ -146,6 +146,38 @@ bool hasTimeColumn(const Table& table, const std::vector<double>& first, const R
          {"values in every column", "time-column no", with(options, &ReadOptions::hasTimeColumn, false)}});
 }
 
+/// Moves a later column to the front if it is headed "time", and the first is not.
+Table withTimeFirst(Table table) {
+    const auto time = std::ranges::find_if(
+        table.headings, [](const std::string& heading) { return firstWord(heading) == "time"; });
+    if (time != table.headings.end() && !namesTime(table.headings.front())) {
+        const Index column = time - table.headings.begin();
+        std::rotate(table.headings.begin(), time, time + 1);
+        const std::span<double> values = table.values.mutableValues<double>();
+        for (auto row = values.begin(); row != values.end(); row += std::ssize(table.headings)) {
+            std::rotate(row, row + column, row + column + 1);
+        }
+    }
+    return table;
+}
+
+Dataset fromNumbers(const Table& table, const ReadOptions& options) {
+    const Index rows = table.values.shape()[0];
+    const Index columns = table.values.shape()[1];
+    const std::vector<double> times = columnOf(table.values, 0);
+    if (!hasTimeColumn(table, times, options)) {
+        return squeezed(table.values);
+    }
+    const Array rest = table.values.transposed({1, 0}).part(rows, {columns - 1, rows}).transposed({1, 0});
+    // A data frame's index only numbers the rows, which may be those of a matrix.
+    if (!table.headings.empty() && table.headings.front().empty() && stepOf(times) == 1) {
+        return squeezed(rest);
+    }
+    Dataset data = asSeries(rest, scaleFrom(times, table.headings.empty() ? "" : table.headings.front()));
+    data.headings = table.headings.empty() ? std::vector<std::string>{"x"} : table.headings;
+    return data;
+}
+
 } // namespace
 
 Dataset squeezed(const Array& matrix) {
@@ -159,23 +191,10 @@ Dataset interpretTable(const Table& table, const ReadOptions& options) {
     if (!table.labels.empty()) {
         return fromLabelled(table, options);
     }
-    const Index rows = table.values.shape()[0];
-    const Index columns = table.values.shape()[1];
-    if (columns < 2 || table.values.isComplex()) {
+    if (table.values.shape()[1] < 2 || table.values.isComplex() || !options.hasTimeColumn.value_or(true)) {
         return squeezed(table.values);
     }
-    const std::vector<double> times = columnOf(table.values, 0);
-    if (!hasTimeColumn(table, times, options)) {
-        return squeezed(table.values);
-    }
-    const Array rest = table.values.transposed({1, 0}).part(rows, {columns - 1, rows}).transposed({1, 0});
-    // A data frame's index only numbers the rows, which may be those of a matrix.
-    if (!table.headings.empty() && table.headings.front().empty() && stepOf(times) == 1) {
-        return squeezed(rest);
-    }
-    Dataset data = asSeries(rest, scaleFrom(times, table.headings.empty() ? "" : table.headings.front()));
-    data.headings = table.headings.empty() ? std::vector<std::string>{"x"} : table.headings;
-    return data;
+    return fromNumbers(withTimeFirst(table), options);
 }
 
 } // namespace faltung::text

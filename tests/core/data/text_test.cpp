@@ -52,6 +52,7 @@ TEST(Text, OneMatrixInEverySpelling) {
              "[1.5 -2 3\n 4 5 60]",
              "[3 8; -4 10; 6 120]' / 2",
              "1.5 -2 3; 4 5 60",
+             "```\n１．５ －２ ３\n4 5 60\n```",
              "float h[2][3] = {{1.5f, -2.f, 3}, {4, 5, 60},};",
          }) {
         expectArray(text, {2, 3}, {1.5, -2, 3, 4, 5, 60});
@@ -59,9 +60,10 @@ TEST(Text, OneMatrixInEverySpelling) {
 }
 
 TEST(Text, AnEmptyCellIsMissing) {
-    for (const char* text : {"1,,3\n,5,", "1;NA;3\n#N/A;5;nan", "1\t\t3\n\t5\t"}) {
+    for (const char* text : {"1,,3\n,5,", "1;NA;3\n#N/A;5;nan", "1\t\t3\n\t5\t", "1,#DIV/0!,3\n,5,"}) {
         expectArray(text, {2, 3}, {1, NAN, 3, NAN, 5, NAN});
     }
+    expectArray("time,value\n0,\n1,", {2}, {NAN, NAN});
     expectArray("1\n\"\"\n3", {3}, {1, NAN, 3});
 }
 
@@ -84,8 +86,8 @@ TEST(Text, ComplexValues) {
 }
 
 TEST(Text, ATimeColumnBecomesTheScale) {
-    for (const char* text :
-         {"time,volts\n2,7\n2.5,9\n3,8", "# t [s] u\n2 7\n2.5 9\n3 8", "Zeit;U\n2;7\n2,5;9\n3;8"}) {
+    for (const char* text : {"time,volts\n2,7\n2.5,9\n3,8", "# t [s] u\n2 7\n2.5 9\n3 8",
+                             "volts,time\n7,2\n9,2.5\n8,3", "Zeit;U\n2;7\n2,5;9\n3;8"}) {
         expectArray(text, {3}, {7, 9, 8});
         EXPECT_THAT(parseText(text).scales, ElementsAre(AxisScale{0.5, "s", 2})) << text;
     }
