@@ -1,0 +1,213 @@
+#include "ui/lab/form/setup_form.h"
+
+#include "core/layout/model/edits.h"
+#include "core/layout/model/words.h"
+#include "ui/lab/form/part_card.h"
+#include "ui/lab/form/setup_editing.h"
+
+#include <QLabel>
+#include <QMenu>
+#include <QScrollBar>
+#include <QToolButton>
+
+namespace faltung {
+
+using namespace layout;
+
+namespace {
+
+std::vector<std::size_t> structureOf(const Setup& setup) {
+    std::vector<std::size_t> structure{setup.convolution.has_value(), setup.buffers.size(),
+                                       setup.plans.size()};
+    for (const Step& step : setup.steps) {
+        structure.push_back(step.action.index());
+    }
+    return structure;
+}
+
+template <class Part>
+std::function<void(Setup&)> removing(std::vector<Part> Setup::* parts, int index) {
+    return [=](Setup& setup) { (setup.*parts).erase((setup.*parts).begin() + index); };
+}
+
+} // namespace
+
+SetupForm::SetupForm(LabDocument& document, QWidget* parent) : QScrollArea(parent), m_document(document) {
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAccessibleName(tr("Set-up"));
+    setStyleSheet("QFrame[isCard=\"true\"] { background: rgba(128, 128, 128, 28); border-radius: 5px; }"
+                  "QToolButton::menu-indicator { image: none; }");
+    connect(&document, &LabDocument::changed, this, &SetupForm::refresh);
+    refresh();
+}
+
+void SetupForm::refresh() {
+    const bool isRebuilt = std::exchange(m_structure, structureOf(m_document.setup())) != m_structure;
+    const int scrolled = verticalScrollBar()->value();
+    if (isRebuilt) {
+        rebuild();
+    }
+    Setup setup = m_document.setup();
+    for (const auto& refreshCard : m_refreshers) {
+        refreshCard(setup);
+    }
+    if (isRebuilt) {
+        // The old cards may be in the middle of the click that removed one of them.
+        if (QWidget* old = takeWidget()) {
+            old->deleteLater();
+        }
+        setWidget(m_column->parentWidget());
+        verticalScrollBar()->setValue(scrolled);
+    }
+}
+
+void SetupForm::rebuild() {
+    m_refreshers.clear();
+    m_column = new QVBoxLayout(new QWidget(this));
+    m_column->setContentsMargins(8, 2, 8, 8);
+    m_column->setSpacing(4);
+    addData();
+    addPlans();
+    addBuffers();
+    addSteps();
+    m_column->addStretch();
+}
+
+QMenu* SetupForm::addSection(const QString& title, const QString& addName) {
+    auto* label = new QLabel(title);
+    QFont font = label->font();
+    font.setBold(true);
+    label->setFont(font);
+    auto* add = new QToolButton;
+    add->setText(tr("+ Add"));
+    add->setToolTip(addName);
+    add->setAccessibleName(addName);
+    add->setAutoRaise(true);
+    add->setPopupMode(QToolButton::InstantPopup);
+    add->setMenu(new QMenu(add));
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(2, 6, 0, 0);
+    row->addWidget(label, 1);
+    row->addWidget(add);
+    m_column->addLayout(row);
+    return add->menu();
+}
+
+void SetupForm::addMenuItem(QMenu* menu, const QString& text, const Edit& edit) {
+    menu->addAction(text, this, [this, text, edit] { m_document.edit(tr("Add %1").arg(text), edit); })
+        ->setObjectName("add." + text);
+}
+
+PartCard* SetupForm::addCard(const QString& id) {
+    auto* card = new PartCard(m_document, id, m_column->parentWidget());
+    m_column->addWidget(card);
+    return card;
+}
+
+void SetupForm::addButton(PartCard* card, const QString& symbol, const QString& name, const Edit& edit) {
+    card->addHeaderButton(symbol, name, [this, name, edit] { m_document.edit(name, edit); });
+}
+
+int SetupForm::shownOf(std::size_t count) {
+    constexpr std::size_t mostCards = 60;
+    if (count > mostCards) {
+        auto* note = new QLabel(
+            tr("The first %1 of %2. Save the set-up to edit the others.").arg(mostCards).arg(count));
+        note->setWordWrap(true);
+        m_column->addWidget(note);
+    }
+    return static_cast<int>(std::min(count, mostCards));
+}
+
+void SetupForm::addData() {
+    QMenu* menu = addSection(tr("What you mean"), tr("Say which convolution you mean"));
+    addMenuItem(menu, tr("convolution"), [](Setup& setup) {
+        if (!setup.convolution) {
+            setup.convolution = Convolution{setup.data.shape};
+        }
+    });
+    PartCard* dataCard = addCard("data");
+    dataCard->addFields([](Setup& setup) -> Data& { return setup.data; });
+    dataCard->setConsequence([](const Setup& before, Setup& after) {
+        if (before.data.shape != after.data.shape || before.data.pattern != after.data.pattern) {
+            after.data.values.clear();
+        }
+    });
+    m_refreshers.emplace_back([dataCard](Setup& setup) { dataCard->refresh(setup, tr("Data"), {}); });
+    if (m_document.setup().convolution) {
+        PartCard* card = addCard("convolution");
+        card->addFields([](Setup& setup) -> Convolution& { return *setup.convolution; });
+        card->setConsequence([](const Setup& before, Setup& after) {
+            if (before.convolution->kernelShape != after.convolution->kernelShape) {
+                after.convolution->kernelValues.clear();
+            }
+        });
+        addButton(card, "×", tr("Remove the convolution"), [](Setup& setup) { setup.convolution.reset(); });
+        m_refreshers.emplace_back([card](Setup& setup) { card->refresh(setup, tr("Convolution"), {}); });
+    }
+}
+
+void SetupForm::addPlans() {
+    addMenuItem(addSection(tr("Plans"), tr("Add a plan")), tr("plan"), [](Setup& setup) {
+        const auto n = setup.data.shape.empty() ? faltung::Shape{8} : operandShape(setup, Operand::Signal);
+        setup.plans.push_back({unusedName(setup.plans, "plan"), Planner::PlanMany, {TransformType::R2C, n}});
+    });
+    for (int i = 0, count = shownOf(m_document.setup().plans.size()); i < count; ++i) {
+        PartCard* card = addCard(QString("plans.%1").arg(i));
+        card->addFields([i](Setup& setup) -> Plan& { return setup.plans[i]; });
+        card->setConsequence([i](const Setup& before, Setup& after) {
+            setup_editing::followRenaming(before, after);
+            setup_editing::reconcilePlanner(before.plans[i], after.plans[i]);
+        });
+        addButton(card, "×", tr("Remove the plan"), removing(&Setup::plans, i));
+        m_refreshers.emplace_back([card, i](Setup& setup) {
+            const Plan& plan = setup.plans[i];
+            card->refresh(setup,
+                          QString::fromStdString(plan.name + ": " + nameOf(plan.fft.type) + " " +
+                                                 formatShape(plan.fft.n)),
+                          setup_editing::hiddenFields(plan));
+        });
+    }
+}
+
+void SetupForm::addBuffers() {
+    addMenuItem(addSection(tr("Buffers"), tr("Add a buffer")), tr("buffer"),
+                [](Setup& setup) { setup.buffers.push_back({unusedName(setup.buffers, "d_buffer")}); });
+    for (int i = 0, count = shownOf(m_document.setup().buffers.size()); i < count; ++i) {
+        PartCard* card = addCard(QString("buffers.%1").arg(i));
+        card->addFields([i](Setup& setup) -> Buffer& { return setup.buffers[i]; });
+        card->setConsequence(setup_editing::followRenaming);
+        addButton(card, "×", tr("Remove the buffer"), removing(&Setup::buffers, i));
+        m_refreshers.emplace_back([card, i](Setup& setup) {
+            const bool mayBePooled = setup.hasUnseenSteps || setup.buffers[i].isUpperBound;
+            card->refresh(setup, QString::fromStdString(setup.buffers[i].name),
+                          mayBePooled ? QStringList() : QStringList{"pooled"});
+        });
+    }
+}
+
+void SetupForm::addSteps() {
+    QMenu* menu = addSection(tr("Steps"), tr("Add a step"));
+    for (std::size_t kind = 0; kind < actionNames.size(); ++kind) {
+        addMenuItem(menu, actionNames[kind], [kind](Setup& setup) { setup_editing::addStep(setup, kind); });
+    }
+    const std::vector<Step>& steps = m_document.setup().steps;
+    for (int i = 0, count = shownOf(steps.size()); i < count; ++i) {
+        PartCard* card = addCard(QString("steps.%1").arg(i));
+        card->addFields([i](Setup& setup) -> Action& { return setup.steps[i].action; });
+        card->setExpanded(!std::holds_alternative<Exec>(steps[i].action));
+        if (i > 0) {
+            addButton(card, "↑", tr("Move the step up"),
+                      [i](Setup& setup) { std::swap(setup.steps[i - 1], setup.steps[i]); });
+        }
+        addButton(card, "×", tr("Remove the step"), removing(&Setup::steps, i));
+        m_refreshers.emplace_back([card, i](Setup& setup) {
+            card->refresh(setup, QString("%1. %2").arg(i + 1).arg(QString::fromStdString(stepText(setup, i))),
+                          setup_editing::hiddenFields(setup, setup.steps[i].action));
+        });
+    }
+}
+
+} // namespace faltung

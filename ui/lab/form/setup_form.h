@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/lab/lab_document.h"
+
+#include <QScrollArea>
+
+class QMenu;
+class QVBoxLayout;
+
+namespace faltung {
+
+class PartCard;
+
+/// Edits a set-up in cuFFT's own words: one card for the data, and one for each buffer, plan and step.
+class SetupForm : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit SetupForm(LabDocument& document, QWidget* parent = nullptr);
+
+private:
+    using Edit = std::function<void(layout::Setup&)>;
+
+    void refresh();
+    void rebuild();
+    QMenu* addSection(const QString& title, const QString& addName);
+    void addMenuItem(QMenu* menu, const QString& text, const Edit& edit);
+    PartCard* addCard(const QString& id);
+    void addButton(PartCard* card, const QString& symbol, const QString& name, const Edit& edit);
+    /// How many of a section's parts get a card. Says so where that is not all.
+    int shownOf(std::size_t count);
+    void addData();
+    void addBuffers();
+    void addPlans();
+    void addSteps();
+
+    LabDocument& m_document;
+    QVBoxLayout* m_column = nullptr;
+    /// The counts and kinds of parts that the cards were made for.
+    std::vector<std::size_t> m_structure;
+    std::vector<std::function<void(layout::Setup&)>> m_refreshers;
+};
+
+} // namespace faltung

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/lab/lab_document.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace faltung {
+
+class MapCanvas;
+
+/// The memory map with its legend, its zoom, and the readout that turns a cell into an index and an address.
+class MapPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit MapPanel(const LabDocument& document, QWidget* parent = nullptr);
+
+    void reveal(const layout::Mark& mark);
+
+private:
+    QLayout* makeToolRow();
+    void showPlace();
+    void goTo(const QString& text);
+
+    const LabDocument& m_document;
+    MapCanvas* m_canvas;
+    QLabel* m_readout;
+};
+
+} // namespace faltung

@@ -1,0 +1,155 @@
+#include "ui/lab/results/findings_panel.h"
+
+#include "ui/kit/side_panel.h"
+#include "ui/kit/theme.h"
+
+#include <QFontDatabase>
+#include <QLabel>
+#include <QPushButton>
+
+namespace faltung {
+namespace {
+
+constexpr int mostCards = 40;
+
+QLabel* makeText(const QString& text, QPalette::ColorRole role = QPalette::WindowText) {
+    QLabel* label = plainLabel(text);
+    label->setForegroundRole(role);
+
+    label->setMinimumWidth(40);
+    return label;
+}
+
+QLabel* makeHeading(const QString& text, const QColor& colour) {
+    QLabel* label = makeText(text);
+    label->setStyleSheet(QString("font-weight: bold; color: %1;").arg(colour.name()));
+    return label;
+}
+
+QLabel* makeCitation(const layout::Citation& citation) {
+    QString text = FindingsPanel::tr("line %1\n− %2")
+                       .arg(citation.origin.line)
+                       .arg(QString::fromStdString(citation.origin.text));
+    if (citation.replacement && !citation.replacement->empty()) {
+        text += "\n+ " + QString::fromStdString(*citation.replacement);
+    }
+    QLabel* label = makeText(text);
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPixelSize(11);
+    label->setFont(font);
+    return label;
+}
+
+} // namespace
+
+FindingsPanel::FindingsPanel(LabDocument& document, QWidget* parent)
+    : QScrollArea(parent), m_document(document) {
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAccessibleName(tr("Findings"));
+    connect(&document, &LabDocument::changed, this, &FindingsPanel::rebuild);
+    rebuild();
+}
+
+void FindingsPanel::rebuild() {
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(10, 8, 10, 10);
+    column->setSpacing(8);
+    column->addLayout(makeHeadline());
+
+    const layout::Verdict& verdict = m_document.verdict();
+    const auto count = static_cast<int>(verdict.findings.size());
+    for (int i = 0; i < std::min(count, mostCards); ++i) {
+        column->addWidget(makeCard(verdict.findings[i], i + 1));
+    }
+    if (count > mostCards) {
+        column->addWidget(makeText(tr("%1 more follow once these are fixed.").arg(count - mostCards)));
+    }
+    if (m_document.problem().isEmpty()) {
+        QStringList lines;
+        for (const std::string& what : verdict.unchecked) {
+            lines << "• " + QString::fromStdString(what);
+        }
+        lines << tr("• whether your program does what this set-up says");
+        column->addWidget(makeHeading(tr("Not checked"), theme().mutedText));
+        column->addWidget(makeText(lines.join('\n'), QPalette::PlaceholderText));
+    } else {
+        column->addWidget(makeText(m_document.problem()));
+    }
+    column->addStretch();
+
+    // The old page may hold the button whose click has led here.
+    if (QWidget* old = takeWidget()) {
+        old->deleteLater();
+    }
+    setWidget(page);
+}
+
+QLayout* FindingsPanel::makeHeadline() {
+    const auto errors = std::ranges::count(m_document.verdict().findings, layout::Severity::Error,
+                                           &layout::Finding::severity);
+    const bool isValid = m_document.problem().isEmpty();
+    const QString text = !isValid      ? tr("The set-up cannot be checked")
+                         : errors == 0 ? tr("No mistake found")
+                         : errors == 1 ? tr("1 mistake")
+                                       : tr("%1 mistakes").arg(errors);
+    QLabel* headline = makeHeading(text, isValid && errors == 0 ? theme().good : theme().error);
+    headline->setObjectName("headline");
+    auto* row = new QHBoxLayout;
+    row->addWidget(headline, 1);
+    if (errors > 1) {
+        auto* fixAll = new QPushButton(tr("Fix all"));
+        fixAll->setObjectName("fixAll");
+        fixAll->setToolTip(tr("Apply every fix. This can be undone."));
+        connect(fixAll, &QPushButton::clicked, &m_document, &LabDocument::applyAllFixes);
+        row->addWidget(fixAll);
+    }
+    return row;
+}
+
+QWidget* FindingsPanel::makeCard(const layout::Finding& finding, int number) {
+    const bool isError = finding.severity == layout::Severity::Error;
+    const QColor colour = isError ? theme().error : theme().mutedText;
+    const QString kind = QString::fromStdString(finding.kind);
+    auto* card = new QFrame;
+    card->setObjectName("finding");
+    card->setStyleSheet(
+        QString("#finding { background: rgba(128, 128, 128, 28); border-left: 3px solid %1; }")
+            .arg(colour.name()));
+    auto* column = new QVBoxLayout(card);
+    column->setContentsMargins(10, 6, 8, 8);
+    column->setSpacing(5);
+    column->addWidget(
+        makeHeading((isError ? QString("%1  %2") : tr("%1  %2 (note)")).arg(number).arg(kind), colour));
+    column->addWidget(makeText(QString::fromStdString(finding.message)));
+    column->addWidget(makeText("→ " + QString::fromStdString(finding.fix)));
+    for (const layout::Citation& citation : finding.citations) {
+        column->addWidget(makeCitation(citation));
+    }
+
+    auto* buttons = new QHBoxLayout;
+    const auto addButton = [&](const QString& text, const QString& help,
+                               const std::function<void()>& onClick) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(text + " " + kind);
+        button->setAccessibleName(text + " " + kind);
+        button->setToolTip(help);
+        connect(button, &QPushButton::clicked, this, onClick);
+        buttons->addWidget(button);
+    };
+    if (finding.apply) {
+        addButton(tr("Fix"), tr("Make this change, and those that it needs. This can be undone."),
+                  [this, finding] { m_document.applyFix(finding); });
+    }
+    if (finding.mark) {
+        addButton(tr("Show"), tr("Go to this place on the memory map"),
+                  [this, mark = *finding.mark] { emit showRequested(mark); });
+    }
+    buttons->addStretch();
+    column->addLayout(buttons);
+    return card;
+}
+
+} // namespace faltung
