@@ -1,0 +1,1 @@
+faltung_test(diagnose_tests FOLDERS . LIBRARIES faltung_layout faltung_cpu)
