@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/layout/source/read_source.h"
+
+namespace faltung::layout {
+
+/// Adds to the verdict on a set-up what only its source can: the replacement of each cited line, and the
+/// mistakes that a set-up cannot express. `setup` is the reading's own, perhaps edited since.
+void annotate(const SourceReading& reading, const Setup& setup, Verdict& verdict);
+
+/// Reads, checks and annotates. Throws InputError also where no plan can be worked out.
+Verdict checkSource(std::string_view text, const Symbols& symbols = {});
+
+} // namespace faltung::layout

@@ -1,0 +1,99 @@
+#include "core/layout/setup_file.h"
+#include "core/layout/source/check_source.h"
+
+#include <gmock/gmock.h>
+#include <map>
+#include <set>
+#include <sstream>
+
+namespace faltung::layout {
+namespace {
+
+using Kinds = std::set<std::string>;
+
+Kinds errorsOf(const Verdict& verdict) {
+    Kinds kinds;
+    for (const Finding& finding : verdict.findings) {
+        if (finding.severity == Severity::Error) {
+            kinds.insert(finding.kind);
+        }
+    }
+    return kinds;
+}
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+std::vector<std::string> snippetNames() {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(SNIPPETS)) {
+        names.push_back(entry.path().stem().string());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+/// Each file's first line lists the kinds of its errors.
+class Snippet : public testing::TestWithParam<std::string> {
+protected:
+    Kinds expected() const {
+        std::istringstream line(
+            text.substr(0, text.find('\n')).substr(std::string_view("// expect:").size()));
+        return {std::istream_iterator<std::string>(line), {}};
+    }
+
+    std::string text = readText(std::filesystem::path(SNIPPETS) / (GetParam() + ".txt"));
+};
+
+TEST_P(Snippet, HasItsErrorsAndNoOthers) {
+    const SourceReading reading = readSource(text);
+    EXPECT_EQ(errorsOf(checkSource(text)), expected());
+    EXPECT_THAT(reading.missingSymbols, testing::IsEmpty());
+    for (const Origin& unread : reading.unreadLines) {
+        EXPECT_THAT(unread.text, testing::StartsWith("Here's"));
+    }
+}
+
+TEST_P(Snippet, ReadsTheSameHoweverItWasSaved) {
+    for (const std::string& variant : {replaceAll(text, "\n", "\r\n"), "\xEF\xBB\xBF" + text,
+                                       replaceAll(text, "    ", "\t"), replaceAll(text, ", ", ",\xC2\xA0")}) {
+        EXPECT_EQ(errorsOf(checkSource(variant)), expected());
+    }
+}
+
+TEST_P(Snippet, IsCleanOnceItsLinesAreReplaced) {
+    std::map<std::string, std::string> replacements;
+    for (const Finding& finding : checkSource(text).findings) {
+        EXPECT_FALSE(finding.citations.empty()) << finding.message;
+        for (const auto& [origin, replacement] : finding.citations) {
+            const auto before = std::string_view(text).substr(0, text.find(origin.text));
+            EXPECT_EQ(std::ranges::count(before, '\n') + 1, origin.line);
+            if (replacement && finding.severity == Severity::Error) {
+                replacements[origin.text] = *replacement;
+            }
+        }
+    }
+    if (text.find("The fix is not one of single lines") == std::string::npos) {
+        for (const auto& [line, replacement] : replacements) {
+            text = replaceAll(text, line, replacement);
+        }
+        EXPECT_EQ(errorsOf(checkSource(text)), Kinds()) << text;
+    }
+}
+
+TEST_P(Snippet, MayBeCutOffAnywhere) {
+    for (std::size_t length = 0; length < text.size(); length += 7) {
+        EXPECT_NO_THROW(readSource(text.substr(0, length))) << length;
+        EXPECT_NO_THROW(readSource(text.substr(length))) << length;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Snippet, testing::ValuesIn(snippetNames()),
+                         [](const auto& each) { return each.param; });
+
+} // namespace
+} // namespace faltung::layout
