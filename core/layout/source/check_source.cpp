@@ -200,6 +200,41 @@ void annotate(const SourceReading& reading, const Setup& setup, Verdict& verdict
     std::ranges::stable_sort(verdict.findings, {}, &Finding::severity);
 }
 
+std::string withReplacements(std::string text, const Verdict& verdict) {
+    std::map<int, const Citation*, std::greater<>> fromLast;
+    for (const Finding& finding : verdict.findings) {
+        for (const Citation& citation : finding.citations) {
+            if (finding.severity == Severity::Error && citation.replacement) {
+                fromLast.emplace(citation.origin.line, &citation);
+            }
+        }
+    }
+    std::vector<std::size_t> lineStarts{0};
+    for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
+        lineStarts.push_back(at + 1);
+    }
+    lineStarts.push_back(text.size());
+    for (const auto& [line, citation] : fromLast) {
+        if (line >= std::ssize(lineStarts)) {
+            continue;
+        }
+        if (const std::size_t at = text.find(citation->origin.text, lineStarts[line - 1]);
+            at < lineStarts[line]) {
+            const std::size_t indentEnd = std::min(text.find_first_not_of(" \t", lineStarts[line - 1]), at);
+            const std::string indent = text.substr(lineStarts[line - 1], indentEnd - lineStarts[line - 1]);
+            std::string replacement = *citation->replacement;
+            // A statement of several lines has its own indentation; lines that were added have none.
+            for (std::size_t end = replacement.find('\n'); end != std::string::npos;
+                 end = replacement.find('\n', end + 1)) {
+                replacement.insert(end + 1,
+                                   replacement[end + 1] == ' ' || replacement[end + 1] == '\t' ? "" : indent);
+            }
+            text.replace(at, citation->origin.text.size(), replacement);
+        }
+    }
+    return text;
+}
+
 Verdict checkSource(std::string_view text, const Symbols& symbols) {
     const SourceReading reading = readSource(text, symbols);
     if (reading.setup.plans.empty() && !reading.missingSymbols.empty()) {

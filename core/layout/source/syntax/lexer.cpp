@@ -1,11 +1,15 @@
 #include "core/layout/source/syntax/lexer.h"
 
+#include "core/base/error.h"
+
 #include <algorithm>
 #include <array>
 
 namespace faltung::layout::source {
 
 namespace {
+
+constexpr std::size_t longestText = 2 << 20;
 
 constexpr auto longPunctuation = std::to_array<std::string_view>(
     {"<<<", ">>>", "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==",
@@ -86,6 +90,15 @@ bool joinsLaunchBracket(Token& previous, const Token& next) {
 }
 
 } // namespace
+
+void requireReadable(std::string_view text) {
+    if (text.size() > longestText) {
+        throw InputError("the code is longer than 2 MB; paste only the part that uses cuFFT");
+    }
+    if (text.find('\0') != std::string_view::npos) {
+        throw InputError("this is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do");
+    }
+}
 
 Tokens tokenize(std::string_view text) {
     Tokens tokens;

@@ -31,6 +31,9 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
+/// Throws InputError for what is too long, or is no text.
+void requireReadable(std::string_view text);
+
 /// Splits C or CUDA text, and never fails. Comments are dropped, and so is what a web page adds to code:
 /// fences, and characters beyond ASCII. The tokens point into `text`.
 Tokens tokenize(std::string_view text);

@@ -4,20 +4,13 @@ namespace faltung::layout::source {
 
 namespace {
 
-constexpr std::size_t longestText = 2 << 20;
-
 /// A site quotes no more than this on either side of a call, however long its line is.
 constexpr Index widestMargin = 400;
 
 } // namespace
 
 Program walk(std::string_view text, const Symbols& symbols) {
-    if (text.size() > longestText) {
-        throw InputError("the code is longer than 2 MB; paste only the part that uses cuFFT");
-    }
-    if (text.find('\0') != std::string_view::npos) {
-        throw InputError("this is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do");
-    }
+    requireReadable(text);
     Budget budget;
     Preprocessor preprocessor(symbols, budget, [&](const Tokens& condition) {
         return Walker(text, condition, symbols, budget).isTrue();

@@ -2,7 +2,6 @@
 #include "core/layout/source/check_source.h"
 
 #include <gmock/gmock.h>
-#include <map>
 #include <set>
 #include <sstream>
 
@@ -66,22 +65,17 @@ TEST_P(Snippet, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST_P(Snippet, IsCleanOnceItsLinesAreReplaced) {
-    std::map<std::string, std::string> replacements;
-    for (const Finding& finding : checkSource(text).findings) {
+    const Verdict verdict = checkSource(text);
+    for (const Finding& finding : verdict.findings) {
         EXPECT_FALSE(finding.citations.empty()) << finding.message;
-        for (const auto& [origin, replacement] : finding.citations) {
-            const auto before = std::string_view(text).substr(0, text.find(origin.text));
-            EXPECT_EQ(std::ranges::count(before, '\n') + 1, origin.line);
-            if (replacement && finding.severity == Severity::Error) {
-                replacements[origin.text] = *replacement;
-            }
+        for (const Citation& citation : finding.citations) {
+            const auto before = std::string_view(text).substr(0, text.find(citation.origin.text));
+            EXPECT_EQ(std::ranges::count(before, '\n') + 1, citation.origin.line);
         }
     }
     if (text.find("The fix is not one of single lines") == std::string::npos) {
-        for (const auto& [line, replacement] : replacements) {
-            text = replaceAll(text, line, replacement);
-        }
-        EXPECT_EQ(errorsOf(checkSource(text)), Kinds()) << text;
+        const std::string mended = withReplacements(text, verdict);
+        EXPECT_EQ(errorsOf(checkSource(mended)), Kinds()) << mended;
     }
 }
 
