@@ -10,6 +10,8 @@ Action declareCheck(CLI::App& parser);
 Action declareConvert(CLI::App& parser);
 Action declareConvolve(CLI::App& parser);
 Action declareSpectrum(CLI::App& parser);
+Action declareDiagnose(CLI::App& parser);
+Action declareTrace(CLI::App& parser);
 Action declareInfo(CLI::App& parser);
 
 namespace {
@@ -19,6 +21,8 @@ const Command commands[] = {
     {"spectrum", "Write a signal's Fourier transform", declareSpectrum},
     {"convert", "Write a file in another format", declareConvert},
     {"check", "Find the mistakes in a cuFFT layout", declareCheck},
+    {"diagnose", "Name the mistake that turns the right array into a wrong one", declareDiagnose},
+    {"trace", "Record and check a program's cuFFT calls", declareTrace},
     {"info", "List the devices, the versions and the display path", declareInfo},
 };
 
