@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/array/field.h"
+
+#include <unordered_map>
+
+namespace faltung {
+
+/// One edit that lies over a source. Replaying a list of them gives the same numbers, bit for bit.
+struct Stroke {
+    enum class Kind { Brush, Line, Rectangle, Ellipse, Sample, FlipColumns, FlipRows, Transpose };
+
+    /// In a picture, cells across and down, with whole numbers at their centres. In 1D, y is the value.
+    /// On a kernel, cells count from the middle, so that a drawing stays centred when the kernel grows.
+    struct Point {
+        double x;
+        double y;
+
+        bool operator==(const Point&) const = default;
+    };
+
+    Kind kind = Kind::Brush;
+    /// The path of a brush or of single samples; two corners for a shape.
+    std::vector<Point> points;
+    /// The brush's diameter, in samples.
+    double size = 1;
+    /// The fraction of the radius over which the brush fades.
+    double softness = 0;
+    /// What a picture is painted with.
+    double value = 0;
+    /// The stroke shows only while the array has this rank.
+    int rank = 2;
+    int depthAxis = 0;
+    Index slice = 0;
+    Index frame = 0;
+    /// -1 for all.
+    Index channel = -1;
+
+    bool movesSamples() const { return kind >= Kind::FlipColumns; }
+    /// Whether this is `earlier` with more points on its path.
+    bool continues(const Stroke& earlier) const;
+    bool operator==(const Stroke&) const = default;
+};
+
+template <>
+struct NamesOf<Stroke::Kind> {
+    static constexpr std::array names{"brush",  "line",         "rectangle", "ellipse",
+                                      "sample", "flip-columns", "flip-rows", "transpose"};
+};
+
+/// The cell that a kernel's strokes count from.
+Index3 middleOf(const Index3& size);
+
+/// Paints one stroke, all at once or as it grows.
+class StrokePainter {
+public:
+    /// `anchor` is the cell that the stroke's points count from.
+    explicit StrokePainter(const Index3& anchor = {}) : m_anchor(anchor) {}
+
+    /// Paints, inside `clip`, the part of the stroke that earlier calls have not. Returns the box that it
+    /// touched.
+    Region paint(const Stroke& stroke, Field& field, const Region& clip);
+
+    /// A box that holds all that the stroke can touch.
+    Region bounds(const Stroke& stroke, const Extent& extent) const;
+
+private:
+    Region boundsOf(const Stroke& stroke, const Extent& extent, Stroke::Point from, Stroke::Point to) const;
+    /// How opaque the stroke has been at a cell so far.
+    float& opacityAt(Index row, Index column);
+
+    Index3 m_anchor;
+    std::size_t m_paintedPoints = 0;
+    std::unordered_map<Index, std::array<float, 256>> m_opacities;
+    Index m_lastRun = -1;
+    float* m_lastOpacities = nullptr;
+};
+
+/// Applies a stroke that flips or transposes.
+Field moved(const Field& field, Stroke::Kind kind);
+
+} // namespace faltung
