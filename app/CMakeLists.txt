@@ -3,7 +3,7 @@ find_package(CLI11 2.1 REQUIRED)
 faltung_library(faltung_backend FOLDERS backend PUBLIC faltung_cpu PRIVATE Qt6::Core)
 
 faltung_sources(commands commands)
-add_executable(faltung main.cpp ${commands})
+add_executable(faltung main.cpp window.cpp ${commands})
 target_link_libraries(faltung PRIVATE faltung_backend CLI11::CLI11 Qt6::Core)
 foreach(part data layout ui)
     target_link_libraries(faltung PRIVATE $<TARGET_NAME_IF_EXISTS:faltung_${part}>)

@@ -1,4 +1,4 @@
-#include "app/command.h"
+#include "app/window.h"
 #include "core/base/error.h"
 
 #include <QCoreApplication>
@@ -30,6 +30,7 @@ int run(int argc, char** argv) {
     CLI::App parser("Interactive FFT convolution.", "faltung");
     parser.set_version_flag("--version", "faltung " FALTUNG_VERSION);
     parser.require_subcommand(0, 1);
+    const Action openWindow = declareWindow(parser, argv);
     std::map<const CLI::App*, Action> actions;
     for (const Command& command : commands) {
         CLI::App* subcommand = parser.add_subcommand(command.name, command.summary);
@@ -39,6 +40,9 @@ int run(int argc, char** argv) {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return parser.exit(error) == 0 ? 0 : 2;
+    }
+    if (parser.get_subcommands().empty()) {
+        return openWindow();
     }
     int ownArgumentCount = 1;
     const QCoreApplication application(ownArgumentCount, argv);

@@ -9,3 +9,7 @@ endforeach()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab/CMakeLists.txt)
     add_subdirectory(lab)
 endif()
+
+faltung_widget_library(faltung_ui FOLDERS explore files learn project shell
+                       PUBLIC faltung_ui_kit faltung_scene Qt6::OpenGLWidgets $<TARGET_NAME_IF_EXISTS:faltung_lab>)
+faltung_resources(faltung_ui shaders)

@@ -33,6 +33,8 @@ public:
 signals:
     /// For the status bar, as plain text.
     void statusChanged(const QString& text);
+    /// What lies under the pointer, for the other end of the status bar.
+    void hintChanged(const QString& text);
 };
 
 } // namespace faltung

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/explore/session.h"
+#include "ui/kit/side_panel.h"
+
+namespace faltung {
+
+/// Sets how the scene is shown: for all the views, and for the active one.
+class DisplaySection : public Section {
+    Q_OBJECT
+
+public:
+    explicit DisplaySection(Session& session, QWidget* parent = nullptr);
+
+private:
+    void addSpectrumRows();
+    void addPartRows();
+    void addLookRows();
+    void addRangeRow();
+
+    /// A choice among an enum's values, or a flag, that `member` finds in the settings.
+    template <class Member>
+    QComboBox* addChoice(const QString& label, const QStringList& choices, const QString& tip, Member member);
+    template <class Member>
+    void addFlag(const QString& text, const QString& tip, Member member);
+
+    /// Calls `refresh` after each change of the session.
+    void follow(const std::function<void()>& refresh);
+    const Extent& signalExtent() const { return m_session.frame().geometry.signal; }
+
+    Session& m_session;
+};
+
+} // namespace faltung

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/explore/session.h"
+#include "ui/kit/side_panel.h"
+
+namespace faltung {
+
+/// Tells the shapes, the FFT size and why, the memory, each step's time and the sampled error.
+class Inspector : public Section {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Session& session, QWidget* parent = nullptr);
+
+private:
+    /// A row that shows `text(frame)` while there is a result.
+    QLabel* addFact(const QString& label, const QString& tip,
+                    const std::function<QString(const Frame&)>& text);
+
+    Session& m_session;
+};
+
+/// What lies under the pointer, in one line; empty if nothing does. For a bin: its frequency, value, twin and
+/// offset in the buffer that R2C wrote.
+QString describeProbe(const Frame& frame, const ViewSettings& settings);
+
+} // namespace faltung

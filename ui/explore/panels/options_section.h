@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/explore/session.h"
+#include "ui/kit/side_panel.h"
+
+class QCheckBox;
+class QLineEdit;
+
+namespace faltung {
+
+/// Sets the mode, the border and the rest of what decides a convolution.
+class OptionsSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit OptionsSection(Session& session, QWidget* parent = nullptr);
+
+private:
+    void edit(const QString& text, const std::function<void(Options&)>& change);
+    void chooseMode(int index);
+    void chooseFftSize();
+    void refresh();
+
+    Session& m_session;
+    QComboBox* m_mode;
+    QComboBox* m_boundary;
+    QComboBox* m_origin;
+    QLineEdit* m_fftSize;
+    QComboBox* m_nanRule;
+    QComboBox* m_precision;
+    QCheckBox* m_correlate;
+};
+
+} // namespace faltung

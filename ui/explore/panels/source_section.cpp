@@ -1,0 +1,237 @@
+#include "ui/explore/panels/source_section.h"
+
+#include "ui/explore/panels/number_table.h"
+#include "ui/kit/number_field.h"
+#include "ui/kit/number_text.h"
+#include "ui/kit/theme.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QToolBar>
+
+namespace faltung {
+
+namespace {
+
+constexpr const char* blankChoice = "blank";
+
+bool isBlank(const Source& source) {
+    return source.data && source.data->name == "Blank";
+}
+
+/// The usual readings of an array of each rank.
+QStringList axesFor(std::size_t rank) {
+    const std::array<QStringList, 5> choices{{{"x"},
+                                              {"yx", "xc", "cx", "tx"},
+                                              {"zyx", "yxc", "cyx", "tyx", "txc"},
+                                              {"zyxc", "czyx", "tyxc", "tcyx", "tzyx"},
+                                              {"tzyxc", "tczyx"}}};
+    return rank >= 1 && rank <= choices.size() ? choices.at(rank - 1) : QStringList();
+}
+
+QString describeAxes(const QString& axes) {
+    QStringList parts;
+    for (const QChar letter : axes) {
+        parts << (letter == 'c' ? "channels" : letter == 't' ? "frames" : QString(letter));
+    }
+    return parts.join(", ");
+}
+
+/// Flips or transposes the kernel, and takes an origin that was set by hand along.
+void moveKernel(Scene& scene, Stroke::Kind kind, const Extent& kernel) {
+    scene.kernel.drawing.push_back(std::make_shared<const Stroke>(Stroke{.kind = kind}));
+    Shape& origin = scene.options.origin;
+    const std::size_t fromLast = kind == Stroke::Kind::FlipColumns ? 1 : 2;
+    if (origin.size() < fromLast) {
+        return;
+    }
+    Index& moved = origin[origin.size() - fromLast];
+    if (kind == Stroke::Kind::Transpose) {
+        std::swap(moved, origin.back());
+    } else {
+        moved = std::max<Index>(kernel.size[3 - static_cast<int>(fromLast)] - 1 - moved, 0);
+    }
+}
+
+} // namespace
+
+SourceSection::SourceSection(Session& session, Role role, QAction* open, QWidget* parent)
+    : Section(role == Role::Signal ? tr("Signal") : tr("Kernel"), parent), m_session(session), m_role(role),
+      m_choice(add(tr("Source"), comboBox({}), tr("A generator, or a blank array to draw on"))),
+      m_size(add(tr("Size"), new QLineEdit,
+                 tr("Slowest axis first: 512 for a curve, 400×600 for a picture, 32×64×64 for a volume"))),
+      m_buttons(new QToolBar) {
+    m_choice->addItem(tr("Blank"), blankChoice);
+    for (const Generator& generator : generators()) {
+        if (generator.role == role) {
+            m_choice->addItem(generator.title, generator.name);
+        }
+    }
+    if (role == Role::Signal) {
+        m_axes = add(tr("Axes"), comboBox({}),
+                     tr("Which axes are space. Channels and frames are convolved one by one."));
+        connect(m_axes, &QComboBox::activated, this,
+                [this] { chooseAxes(m_axes->currentData().toString()); });
+    }
+    addButtons(open);
+    connect(m_choice, &QComboBox::activated, this, [this] { choose(m_choice->currentData().toString()); });
+    connect(m_size, &QLineEdit::editingFinished, this, [this] { resizeTo(m_size->text()); });
+    connect(&session, &Session::changed, this, &SourceSection::refresh);
+    refresh();
+}
+
+void SourceSection::addButtons(QAction* open) {
+    const QString name = m_role == Role::Signal ? tr("signal") : tr("kernel");
+    m_buttons->setIconSize({18, 18});
+    m_buttons->setObjectName("buttons");
+    m_buttons->addAction(open);
+    m_buttons->addAction(themedIcon("table"), tr("Edit the %1's numbers…").arg(name), this,
+                         [this] { showNumberTable(m_session, m_role, this); });
+    m_clear = m_buttons->addAction(themedIcon("clear"), tr("Clear the %1's drawing").arg(name), this, [this] {
+        m_session.document().edit(tr("Clear the drawing"),
+                                  [&](Scene& scene) { scene.layer(m_role).drawing.clear(); });
+    });
+    form()->addRow(m_buttons);
+    if (m_role == Role::Signal) {
+        return;
+    }
+    using enum Stroke::Kind;
+    for (const auto& [icon, text, kind] :
+         {std::tuple{"flip_columns", tr("Flip the kernel left to right"), FlipColumns},
+          {"flip_rows", tr("Flip the kernel top to bottom"), FlipRows},
+          {"transpose", tr("Transpose the kernel"), Transpose}}) {
+        m_buttons->addAction(themedIcon(icon), text, this, [this, undoText = text, how = kind] {
+            m_session.document().edit(
+                undoText, [&](Scene& scene) { moveKernel(scene, how, m_session.frame().geometry.kernel); });
+        });
+    }
+    m_normalise = m_buttons->addAction(
+        themedIcon("normalise"), tr("Normalise the kernel to sum to 1"), this, [this](bool isOn) {
+            m_session.document().edit(tr("Normalise the kernel"),
+                                      [&](Scene& scene) { scene.normalisesKernel = isOn; });
+        });
+    m_normalise->setCheckable(true);
+}
+
+QList<QAction*> SourceSection::editActions() const {
+    return m_buttons->actions().mid(1);
+}
+
+Shape SourceSection::spaceShape() const {
+    const Geometry& geometry = m_session.frame().geometry;
+    return (m_role == Role::Signal ? geometry.signal : geometry.kernel).spaceShape();
+}
+
+void SourceSection::choose(const QString& name) {
+    if (name.isEmpty()) {
+        return;
+    }
+    const Shape shape =
+        m_role == Role::Kernel && spaceShape().size() != m_session.frame().geometry.signal.spaceShape().size()
+            ? Shape(m_session.frame().geometry.signal.rank, 9)
+            : spaceShape();
+    m_session.document().edit(tr("Choose %1").arg(m_choice->currentText()), [&](Scene& scene) {
+        scene.replaceSource(m_role, name == blankChoice
+                                        ? Source::blank(shape)
+                                        : Source{{.name = name.toStdString(),
+                                                  .shape = m_role == Role::Signal ? shape : Shape{}}});
+    });
+}
+
+void SourceSection::resizeTo(const QString& text) {
+    if (!m_size->isModified()) {
+        return;
+    }
+    m_size->setModified(false);
+    try {
+        const Shape shape = shapeFromText(text);
+        if (shape.empty()) {
+            throw InputError("a size is one to three whole numbers, such as 400×600");
+        }
+        Source resized = isBlank(source()) ? Source::blank(shape) : source();
+        resized.generator.shape = resized.data ? Shape{} : Extent::of(shape).spaceShape();
+        m_session.document().edit(tr("Resize"), [&](Scene& scene) { scene.layer(m_role).source = resized; });
+    } catch (const Error& error) {
+        emit m_session.notice(tr("Cannot resize to “%1”: %2.").arg(text, error.what()));
+        refresh();
+    }
+}
+
+void SourceSection::chooseAxes(const QString& axes) {
+    m_session.document().edit(tr("Set the axes"), [&](Scene& scene) { scene.axes = axes.toStdString(); });
+}
+
+void SourceSection::showParameters() {
+    for (const auto& [name, field] : m_fields) {
+        form()->removeRow(field);
+    }
+    m_fields.clear();
+    m_generator = source().generator.name;
+    if (m_generator.empty()) {
+        return;
+    }
+    delete form()->takeRow(m_buttons).fieldItem;
+    Document& document = m_session.document();
+    for (const Parameter& parameter : findGenerator(m_generator).parameters) {
+        auto* field = add(parameter.label, new NumberField(parameter),
+                          tr("On the command line: %1:%2=…").arg(m_generator.c_str(), parameter.name));
+        connect(field, &NumberField::dragStarted, &document, &Document::beginGesture);
+        connect(field, &NumberField::dragFinished, &document, &Document::endGesture);
+        connect(field, &NumberField::edited, this, [this, &document, parameter](double value) {
+            document.edit(tr("Set %1").arg(parameter.name), [&](Scene& scene) {
+                scene.layer(m_role).source.generator.values[parameter.name] = value;
+            });
+        });
+        m_fields.emplace_back(parameter.name, field);
+    }
+    form()->addRow(m_buttons);
+}
+
+void SourceSection::showAxes() {
+    const SceneFacts& facts = m_session.frame().facts;
+    const QString current = QString::fromStdString(facts.axes);
+    QStringList choices = axesFor(facts.signalShape.size());
+    if (!choices.contains(current)) {
+        choices.prepend(current);
+    }
+    if (m_axes->count() != choices.size() || m_axes->itemData(0) != choices.front()) {
+        m_axes->clear();
+        for (const QString& axes : choices) {
+            m_axes->addItem(describeAxes(axes), axes);
+        }
+    }
+    m_axes->setCurrentIndex(m_axes->findData(current));
+    form()->setRowVisible(m_axes, source().data && choices.size() > 1);
+}
+
+void SourceSection::refresh() {
+    const bool isLoaded = source().data && !isBlank(source());
+    const QString loadedName = isLoaded ? QString::fromStdString(source().data->name) : QString();
+    if (m_choice->itemData(0).isNull() && (!isLoaded || m_choice->itemText(0) != loadedName)) {
+        m_choice->removeItem(0);
+    }
+    if (isLoaded && !m_choice->itemData(0).isNull()) {
+        m_choice->insertItem(0, loadedName);
+    }
+    m_choice->setCurrentIndex(source().data ? 0 : m_choice->findData(source().generator.name.c_str()));
+
+    form()->setRowVisible(m_size, m_role == Role::Signal || source().data);
+    m_size->setReadOnly(isLoaded);
+    if (!m_size->isModified()) {
+        m_size->setText(shapeText(source().data ? source().data->values.shape() : source().generator.shape));
+    }
+    if (m_generator != source().generator.name) {
+        showParameters();
+    }
+    for (const auto& [name, field] : m_fields) {
+        field->display(source().generator[name]);
+    }
+    m_clear->setEnabled(!m_session.scene().layer(m_role).drawing.empty());
+    if (m_role == Role::Signal) {
+        showAxes();
+    } else {
+        m_normalise->setChecked(m_session.scene().normalisesKernel);
+    }
+}
+
+} // namespace faltung

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/explore/session.h"
+#include "ui/kit/side_panel.h"
+
+class QLineEdit;
+class QToolBar;
+
+namespace faltung {
+
+class NumberField;
+
+/// Chooses where the signal or the kernel comes from, and sets that source's parameters.
+class SourceSection : public Section {
+    Q_OBJECT
+
+public:
+    /// `open` is the action that loads a file into this role.
+    SourceSection(Session& session, Role role, QAction* open, QWidget* parent = nullptr);
+
+    /// Its buttons, for a menu.
+    QList<QAction*> editActions() const;
+
+private:
+    const Source& source() const { return m_session.scene().layer(m_role).source; }
+    Shape spaceShape() const;
+    void addButtons(QAction* open);
+    void choose(const QString& name);
+    void resizeTo(const QString& text);
+    void chooseAxes(const QString& axes);
+    void showParameters();
+    void showAxes();
+    void refresh();
+
+    Session& m_session;
+    Role m_role;
+    QComboBox* m_choice;
+    QLineEdit* m_size;
+    QComboBox* m_axes = nullptr;
+    QToolBar* m_buttons;
+    QAction* m_clear = nullptr;
+    QAction* m_normalise = nullptr;
+    /// The generator whose parameters have rows.
+    std::string m_generator;
+    std::vector<std::pair<std::string, NumberField*>> m_fields;
+};
+
+} // namespace faltung

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/engine/engine.h"
+#include "core/scene/scene.h"
+#include "ui/explore/render/placement.h"
+
+namespace faltung {
+
+/// After the six views comes the signal as the result's view places it, for the wipe.
+constexpr int wipeSlot = viewCount;
+constexpr int slotCount = viewCount + 1;
+
+/// A cell of a view whose value is wanted.
+struct Probe {
+    int view = 0;
+    Index3 cell;
+
+    bool operator==(const Probe&) const = default;
+};
+
+/// A request for one frame. It owns copies of all that it names.
+struct Job {
+    Index serial = 0;
+    std::shared_ptr<Engine> engine;
+    Scene scene;
+    /// Which frame of a signal that has several.
+    Index signalFrame = 0;
+    /// None for a hidden view.
+    std::array<std::optional<ViewSpec>, slotCount> views;
+    std::optional<Probe> probe;
+    bool needsHost = true;
+    bool isGesture = false;
+};
+
+struct ViewContent {
+    /// Has no pixels where the view shows nothing.
+    Picture picture;
+    /// The values of the picture's cells, where those are large enough to carry their numbers.
+    Field numbers;
+    /// The picture is from before the last edit, because a new one would hold up the other views.
+    bool isStale = false;
+};
+
+/// What the user needs to know of the two arrays, beyond their extents.
+struct SceneFacts {
+    Precision precision = Precision::Float32;
+    /// The signal's source as it was read, and a letter for each of its axes.
+    Shape signalShape;
+    std::string axes;
+    Index frameCount = 1;
+    /// One per space axis.
+    std::vector<AxisScale> scales;
+    /// The signal is a photograph, whose levels mean brightness.
+    bool isPhotograph = false;
+    /// The largest magnitudes of the sources, before any drawing.
+    double signalPeak = 1;
+    double kernelPeak = 1;
+    double kernelGain = 1;
+    double kernelSum = 1;
+    /// The kernel, if it is small enough to edit as a table; likewise the signal's frame.
+    Field smallKernel;
+    Field smallSignal;
+
+    double peakOf(Role role) const { return role == Role::Signal ? signalPeak : kernelPeak; }
+    double gainOf(Role role) const { return role == Role::Signal ? 1 : kernelGain; }
+};
+
+/// The answer to a job.
+struct Frame {
+    Index serial = 0;
+    EngineInfo engine;
+    /// Under a problem, only the extents of the inputs that could be made are meaningful.
+    Geometry geometry;
+    SceneFacts facts;
+    std::array<ViewContent, slotCount> views;
+    std::optional<Probe> probe;
+    Field probed;
+    WorkbenchStatistics statistics;
+    /// How long the last frame with new data took.
+    double updateMilliseconds = 0;
+    /// Nothing is stale, ranges are exact and the error has been sampled.
+    bool isSettled = false;
+    std::optional<double> sampledError;
+    /// Why there is no result; otherwise empty.
+    QString problem;
+    /// The problem is the engine's and not the scene's, so another engine may succeed.
+    bool hasEngineFailed = false;
+};
+
+} // namespace faltung

@@ -1,0 +1,257 @@
+#include "ui/explore/render/pipeline.h"
+
+#include "core/data/job/pairing.h"
+#include "core/engine/convolve.h"
+
+#include <QElapsedTimer>
+
+namespace faltung {
+
+namespace {
+
+constexpr Index largestTable = 4096;
+
+double peakOrOne(const Field& field) {
+    const double peak = peakOf(field.values);
+    return peak > 0 ? peak : 1;
+}
+
+Field ifSmall(const Field& field) {
+    return field.values.size() <= largestTable ? field : Field{};
+}
+
+PictureRequest requestFor(const ViewSpec& spec, const Placement& placement) {
+    PictureRequest request{
+        .stage = spec.stage, .cells = placement.visibleCells(), .depthAxis = placement.depthAxis};
+    if (isSpectrum(spec.stage)) {
+        request.layout = spec.layout;
+        request.component =
+            placement.isPlot() && spec.component == Component::Hue ? Component::Phase : spec.component;
+    }
+    const Index channels = placement.extent.channels;
+    request.firstChannel = std::clamp<Index>(spec.channel, 0, channels - 1);
+    if (spec.channel < 0 && placement.isPlot()) {
+        request.channelCount = static_cast<int>(std::min<Index>(channels, 4));
+    } else if (spec.channel < 0 && !isSpectrum(spec.stage) && (channels == 3 || channels == 4)) {
+        request.channelCount = 3;
+    }
+    // Never more pixels than the screen has for them, or drawing would drop some, and peaks with them.
+
+    const auto pixels = [&](int axis, double pixelsPerCell) {
+        return std::max(1, int(double(request.cells.size[axis]) * std::min(pixelsPerCell, 1.0)));
+    };
+    request.width = pixels(placement.columnAxis(), spec.area.width() / placement.window.width());
+    request.height = placement.isPlot()
+                         ? request.channelCount
+                         : pixels(placement.rowAxis(), spec.area.height() / placement.window.height());
+    return request;
+}
+
+bool hasRoomForNumbers(const ViewSpec& spec, const Placement& placement, int channels) {
+    const double cellPixels = std::min(spec.area.width() / placement.window.width(),
+                                       spec.area.height() / placement.window.height());
+    return cellPixels >= spec.lineHeight * (placement.isPlot() ? 0.9 * channels : std::max(2, channels));
+}
+
+} // namespace
+
+Frame Pipeline::render(const Job& job, bool isQuick) {
+    QElapsedTimer clock;
+    clock.start();
+    if (job.engine != m_job.engine) {
+        m_workbench.reset();
+        m_frame.engine = job.engine->info();
+    }
+    m_job = job;
+    m_frame.serial = job.serial;
+    m_frame.problem.clear();
+    m_frame.hasEngineFailed = m_hasNewData = false;
+    m_readyStages = 0;
+    try {
+        try {
+            syncSignal();
+            syncKernel();
+            syncGeometry(isQuick);
+        } catch (const InputError& error) {
+            m_frame.problem = error.what();
+            m_frame.geometry.output = m_frame.geometry.signal;
+            m_frame.sampledError.reset();
+        }
+        m_isUnsettled |= m_hasNewData;
+        if (m_workbench && !isQuick) {
+            m_workbench->settle();
+        }
+        for (int slot = 0; slot < slotCount; ++slot) {
+            photograph(slot, isQuick);
+        }
+        probe();
+        if (!isQuick && m_isUnsettled && has(Stage::Result)) {
+            m_frame.sampledError = m_workbench->sampledError(32);
+        }
+        m_frame.statistics = m_workbench ? m_workbench->finish() : WorkbenchStatistics{};
+    } catch (const std::exception& error) {
+        m_workbench.reset();
+        m_readyStages = 0;
+        m_frame.views = {};
+        m_frame.probe.reset();
+        m_frame.problem = error.what();
+        m_frame.hasEngineFailed = true;
+    }
+    m_isUnsettled &= isQuick && !m_frame.hasEngineFailed;
+    m_frame.isSettled = !m_isUnsettled;
+    if (m_hasNewData && isQuick) {
+        m_frame.updateMilliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
+    }
+    return m_frame;
+}
+
+void Pipeline::syncSignal() {
+    const std::optional<Index> resident = std::exchange(m_residentFrame, std::nullopt);
+    const std::optional<Region> changed = m_composer.updateSignal(m_job.scene);
+    const Field& signal = m_composer.signal();
+    const Index frame = std::min(m_job.signalFrame, signal.extent.frames - 1);
+    SceneFacts& facts = m_frame.facts;
+    const bool needsWorkbench = !m_workbench || facts.precision != signal.values.precision();
+    if (needsWorkbench) {
+        m_workbench.reset();
+        m_isKernelResident = false;
+        facts.precision = signal.values.precision();
+        m_workbench = m_job.engine->makeWorkbench(facts.precision);
+    }
+    if (needsWorkbench || !changed || resident != frame) {
+        const Dataset& data = m_composer.signalData();
+        facts.signalShape = data.values.shape();
+        facts.axes = m_composer.axes();
+        facts.frameCount = signal.extent.frames;
+        facts.scales = spaceScales(data, facts.axes);
+        facts.isPhotograph =
+            signal.extent.rank == 2 && (signal.extent.channels >= 3 || data.fullScale == 255);
+        facts.signalPeak = peakOrOne(m_composer.base(Role::Signal).frame(frame));
+        m_workbench->setSignal(signal.frame(frame));
+        m_hasNewData = true;
+    } else if (!changed->isEmpty()) {
+        m_workbench->patchSignal(signal.cut(*changed, frame), changed->first);
+        m_hasNewData = true;
+    }
+    m_residentFrame = frame;
+    m_frame.geometry.signal = signal.frame(frame).extent;
+    // A copy, because sharing one frame would make the next stroke copy them all.
+    facts.smallSignal = signal.extent.valuesPerFrame() <= largestTable
+                            ? signal.cut({{}, signal.extent.size}, frame)
+                            : Field{};
+    m_readyStages = 1;
+}
+
+void Pipeline::syncKernel() {
+    const bool wasResident = std::exchange(m_isKernelResident, false);
+    if (m_composer.updateKernel(m_job.scene) || !wasResident) {
+        const Field& kernel = m_composer.kernel();
+        m_frame.facts.kernelPeak = peakOrOne(m_composer.base(Role::Kernel));
+        m_frame.facts.kernelGain = m_composer.kernelGain();
+        m_frame.facts.smallKernel = ifSmall(kernel);
+        m_frame.geometry.kernel = kernel.extent;
+        m_workbench->setKernel(kernel);
+        m_hasNewData = true;
+        m_readyStages = 2;
+        m_frame.facts.kernelSum = checkKernel(kernel, NanRule::Propagate).sum.front();
+    }
+    m_isKernelResident = true;
+    m_readyStages = 2;
+}
+
+void Pipeline::syncGeometry(bool isQuick) {
+    const Geometry& last = m_frame.geometry;
+    Options options = m_composer.fitted(m_job.scene.options);
+    if (options.nanRule == NanRule::Interpolate) {
+        checkKernel(m_composer.kernel(), options.nanRule);
+    }
+    Geometry geometry = makeGeometry(last.signal, last.kernel, options);
+    // While a slider resizes the kernel, a size with room to spare saves planning and transforming the signal
+    // at every step. The result is the same.
+    if (isQuick && m_job.isGesture && !geometry.isWhole && geometry.fftSize != last.fftSize) {
+        for (int axis = 3 - last.signal.rank; axis < 3; ++axis) {
+            const Index least = geometry.aliasFreeSize[axis];
+            const bool fits = last.fftSize[axis] >= least && last.fftSize[axis] <= 2 * least;
+            options.fftSize.push_back(fits ? last.fftSize[axis] : fastLength(least + least / 12));
+        }
+        geometry = makeGeometry(last.signal, last.kernel, options);
+        geometry.isWhole = false;
+    }
+    m_hasNewData |= geometry != last;
+    m_workbench->setGeometry(m_frame.geometry = geometry);
+    m_readyStages = 3;
+}
+
+bool Pipeline::has(Stage stage) const {
+    return m_readyStages > (stage == Stage::Signal ? 0 : stage == Stage::Kernel ? 1 : 2);
+}
+
+void Pipeline::photograph(int slot, bool isQuick) {
+    ViewContent& content = m_frame.views.at(slot);
+    const std::optional<ViewSpec>& spec = m_job.views.at(slot);
+    if (!spec || !has(spec->stage)) {
+        content = {};
+        return;
+    }
+    const Geometry& geometry = m_frame.geometry;
+    const bool areSpectraSlow = m_frame.engine.backend == Backend::Cpu &&
+                                geometry.fftSize.volume() * geometry.output.channels > 1 << 20;
+    content.isStale = isQuick && m_isUnsettled && areSpectraSlow && isSpectrum(spec->stage);
+    if (content.isStale) {
+        return;
+    }
+    const Placement placement(*spec, geometry);
+    const PictureRequest request = requestFor(*spec, placement);
+    if (request.cells.isEmpty()) {
+        content = {};
+        return;
+    }
+    const Picture previous =
+        std::exchange(content.picture, m_workbench->picture(request, content.picture, m_job.needsHost));
+    if (!hasRoomForNumbers(*spec, placement, request.channelCount)) {
+        content.numbers = {};
+    } else if (content.numbers.values.isNull() || previous.pixels != content.picture.pixels) {
+        content.numbers = m_workbench->read(spec->stage, request.cells, spec->layout);
+    }
+}
+
+void Pipeline::probe() {
+    m_frame.probe.reset();
+    if (!m_job.probe || !m_frame.views.at(m_job.probe->view).picture.pixels ||
+        m_frame.views.at(m_job.probe->view).isStale) {
+        return;
+    }
+    const ViewSpec& spec = *m_job.views.at(m_job.probe->view);
+    const Region cell{m_job.probe->cell, {{1, 1, 1}}};
+    if (!clipped(cell, Placement(spec, m_frame.geometry).extent.size).isEmpty()) {
+        m_frame.probed = m_workbench->read(spec.stage, cell, spec.layout);
+        m_frame.probe = m_job.probe;
+    }
+}
+
+Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
+    if (!has(stage)) {
+        throw InputError(m_frame.problem.toStdString());
+    }
+    const Field& signal = m_composer.signal();
+    const Field& kernel = m_composer.kernel();
+    const Dataset& data = m_composer.signalData();
+    if (stage == Stage::Signal) {
+        const Field unit = Field::of(Array::of(Shape(signal.extent.rank, 1), {1}));
+        return resultDataset(signal, makeGeometry(signal.extent, unit.extent, {}), data, m_composer.axes(),
+                             unit);
+    }
+    if (stage == Stage::Result) {
+        const Options options = m_composer.fitted(m_job.scene.options);
+        return resultDataset(convolve(*m_job.engine, signal, kernel, options),
+                             makeGeometry(signal.extent, kernel.extent, options), data, m_composer.axes(),
+                             kernel);
+    }
+    const Index3 size = extentOf(stage, m_frame.geometry).size;
+    const Field field =
+        m_workbench->read(stage, {{}, isSpectrum(stage) ? layout.shownSize(size) : size}, layout);
+    return {.values = field.values,
+            .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : "")};
+}
+
+} // namespace faltung

@@ -1,0 +1,71 @@
+#include "ui/explore/session.h"
+
+#include "ui/explore/views/canvas.h"
+#include "ui/kit/engine_host.h"
+
+#include <QTimer>
+
+namespace faltung {
+
+Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engines(engines) {
+    connect(&m_document, &Document::changed, this, [this](const Scene& before) {
+        if (before.signal.source.data != scene().signal.source.data ||
+            before.signal.source.generator.shape != scene().signal.source.generator.shape) {
+            m_views.edit([](ViewSettings& settings) {
+                settings.viewports = {};
+                settings.looks = {};
+            });
+        }
+        submit();
+        announce();
+    });
+    connect(&m_document, &Document::gestureEnded, this, &Session::submit);
+    connect(&m_views, &ViewModel::changed, this, &Session::announce);
+    connect(&m_worker, &Worker::frameReady, this, &Session::receive);
+}
+
+void Session::attach(Canvas* canvas) {
+    m_canvas = canvas;
+    canvas->setEngine(m_engines.engine());
+    connect(canvas, &Canvas::viewsChanged, this, &Session::submit);
+    connect(canvas, &Canvas::failed, this, &Session::notice);
+    connect(&m_engines, &EngineHost::changed, canvas, [this] {
+        m_canvas->setEngine(m_engines.engine());
+        submit();
+    });
+}
+
+void Session::submit() {
+    if (m_canvas == nullptr) {
+        return;
+    }
+    Job job{.serial = ++m_serial,
+            .engine = m_engines.engine(),
+            .scene = scene(),
+            .signalFrame = settings().frame,
+            .isGesture = m_document.isInGesture()};
+    m_canvas->describeViews(job);
+    m_worker.submit(std::move(job));
+}
+
+void Session::receive(const std::shared_ptr<const Frame>& frame) {
+    if (frame->hasEngineFailed && frame->engine.backend == Backend::Cuda &&
+        m_engines.fallBack(frame->problem)) {
+        emit notice(tr("Now on the CPU, because %1. Your work is unchanged.").arg(frame->problem));
+        return;
+    }
+    m_canvas->setFrame(m_frame = frame);
+    announce();
+}
+
+void Session::announce() {
+    if (std::exchange(m_isAnnouncing, true)) {
+        return;
+    }
+    QTimer::singleShot(m_document.isInGesture() ? 250 : 0, this, [this] {
+        m_isAnnouncing = false;
+        emit changed();
+    });
+}
+
+} // namespace faltung

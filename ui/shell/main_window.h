@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/kit/workspace.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QStackedWidget;
+class QTabBar;
+class QUndoGroup;
+
+namespace faltung {
+
+class EngineHost;
+class ExploreWorkspace;
+
+/// Holds the workspaces, and lends the one in front its menus and status bar.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(EngineHost& engines, QWidget* parent = nullptr);
+
+    ExploreWorkspace& explore() { return *m_explore; }
+    void showWorkspace(const QString& title);
+
+    /// The command line's arguments. Throws InputError for a generator that makes no sense.
+    void openArguments(const QStringList& arguments);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addWorkspace(Workspace* workspace);
+    void bringForward(int index);
+    Workspace* workspace(int index) const;
+    void makeActions(EngineHost& engines);
+
+    QStackedWidget* m_pages;
+    QTabBar* m_tabs;
+    QUndoGroup* m_undoGroup;
+    QLabel* m_hint;
+    QLabel* m_status;
+    Menus m_menus{};
+    ExploreWorkspace* m_explore;
+    QList<QAction*> m_undoActions;
+    /// What follows each workspace's own entries.
+    QList<QAction*> m_viewActions;
+    QAction* m_quit = nullptr;
+};
+
+} // namespace faltung
