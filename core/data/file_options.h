@@ -80,17 +80,27 @@ struct Reading {
 /// and may raise the next.
 class AmbiguousInput : public InputError {
 public:
-    AmbiguousInput(const std::string& message, std::vector<Reading> readings)
-        : InputError(message), m_readings(std::move(readings)) {}
+    AmbiguousInput(const std::string& message, std::string question, std::vector<Reading> readings)
+        : InputError(message), m_question(std::move(question)), m_readings(std::move(readings)) {}
+
+    /// The message without the file's name and the flags.
+    const std::string& question() const { return m_question; }
 
     const std::vector<Reading>& readings() const { return m_readings; }
 
 private:
+    std::string m_question;
     std::vector<Reading> m_readings;
 };
 
 /// The file has no header, and ReadOptions::raw is unset.
 class NeedsRawLayout : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// The data has no rate to write sound at, and WriteOptions::sampleRate is unset.
+class NeedsSampleRate : public InputError {
 public:
     using InputError::InputError;
 };

@@ -1,6 +1,7 @@
 #include "core/data/files.h"
 
 #include "core/data/formats/format.h"
+#include "core/data/io/naming.h"
 
 #include <fmt/format.h>
 
@@ -49,33 +50,6 @@ Format formatOf(InputFile& file, const ReadOptions& options) {
         return *named;
     }
     return looksLikeText(start) ? textFormat() : rawFormat();
-}
-
-/// Runs `job`, and puts the file's name before any failure, which keeps its type.
-template <class Job>
-auto naming(const Path& path, Job job) {
-    const auto named = [&](std::string_view cause) { return fmt::format("{}: {}", path.string(), cause); };
-    try {
-        return job();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const AmbiguousInput& error) {
-        throw AmbiguousInput(named(error.what()), error.readings());
-    } catch (const NeedsRawLayout& error) {
-        throw NeedsRawLayout(named(error.what()));
-    } catch (const OutOfRange& error) {
-        throw OutOfRange(named(error.cause()));
-    } catch (const InputError& error) {
-        throw InputError(named(error.what()));
-    } catch (const OutOfMemory& error) {
-        throw OutOfMemory(named(error.what()));
-    } catch (const std::bad_alloc&) {
-        throw OutOfMemory(named("not enough memory"));
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Error(named(error.code().message()));
-    } catch (const Error& error) {
-        throw Error(named(error.what()));
-    }
 }
 
 const Format& formatForWriting(const Path& path) {
@@ -131,6 +105,10 @@ bool hasWritableEnding(const Path& path) {
     const Format* format = formatNamedBy(path);
     return format != nullptr && format->write != nullptr &&
            std::ranges::count(format->endings, endingOf(path)) > 0;
+}
+
+bool holdsComplex(const Path& path) {
+    return hasWritableEnding(path) && formatNamedBy(path)->holdsComplex;
 }
 
 std::string openFilters() {

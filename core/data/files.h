@@ -34,6 +34,9 @@ void checkWritable(const Path& path);
 /// Whether writeFile knows the ending of `path`.
 bool hasWritableEnding(const Path& path);
 
+/// Whether the format that the ending of `path` picks can hold a spectrum.
+bool holdsComplex(const Path& path);
+
 /// Rows of numbers with spaces between them, for a terminal or the clipboard.
 void printText(std::ostream& stream, const Array& values);
 

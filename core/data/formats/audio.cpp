@@ -101,7 +101,7 @@ SF_INFO describe(const Dataset& data, const WriteOptions& options) {
     }
     const double rate = options.sampleRate > 0 ? options.sampleRate : sampleRateOf(data);
     if (rate < 1 || rate > 1e9) {
-        throw InputError("sound needs a sample rate, and the data has none; give --rate");
+        throw NeedsSampleRate("sound needs a sample rate, and the data has none; give --rate");
     }
     return {.samplerate = static_cast<int>(std::lround(rate)),
             .channels = shape.size() == 2 ? static_cast<int>(shape[1]) : 1};

@@ -1,3 +1,5 @@
+#include "core/data/formats/npy.h"
+
 #include "core/data/formats/format.h"
 #include "core/data/io/encoder.h"
 #include "core/data/io/note.h"
@@ -114,24 +116,21 @@ void writeNpy(OutputFile& file, const Dataset& data, const WriteOptions& options
     const SampleType type =
         chooseType(options, sampleTypeOf(data.values), {U8, I8, U16, I16, U32, I32, F32, F64, C64, C128});
     const Encoder encoder(data, type, options.rangeRule);
-    std::string header =
-        fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", codeOf(type),
-                    fmt::join(data.values.shape(), ", "), data.values.rank() == 1 ? "," : "");
-    if (needsNote(data)) {
-        header += " # " + noteOn(data);
-    }
-    // The values start at a multiple of 64 bytes.
-    const std::size_t prefixBytes = magic.size() + 4;
-    header.append(63 - (prefixBytes + header.size()) % 64, ' ').push_back('\n');
-    const auto length = static_cast<std::uint16_t>(header.size());
-    file.write(magic);
-    file.write("\x01\x00", 2);
-    file.write(&length, 2);
-    file.write(header);
+    file.write(npyHeader(data.values.shape(), type, needsNote(data) ? noteOn(data) : ""));
     encoder.writeAll(file);
 }
 
 } // namespace
+
+std::string npyHeader(const Shape& shape, SampleType type, std::string_view comment) {
+    std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}{}{}",
+                                     codeOf(type), fmt::join(shape, ", "), shape.size() == 1 ? "," : "",
+                                     comment.empty() ? "" : " # ", comment);
+    // After the magic come two bytes of version and two of length. The values start at a multiple of 64.
+    header.append(63 - (magic.size() + 4 + header.size()) % 64, ' ').push_back('\n');
+    return fmt::format("{}{:c}{:c}{}{}{}", magic, 1, 0, static_cast<char>(header.size()),
+                       static_cast<char>(header.size() >> 8), header);
+}
 
 Format npyFormat() {
     return {.name = "NumPy",

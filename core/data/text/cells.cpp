@@ -167,7 +167,7 @@ void failAsAmbiguous(std::string_view question, std::vector<Reading> readings) {
         choices.push_back(fmt::format("{} for {}", reading.flag, reading.description));
     }
     throw AmbiguousInput(fmt::format("{}. Give {}", question, fmt::join(choices, ", or ")),
-                         std::move(readings));
+                         std::string(question), std::move(readings));
 }
 
 } // namespace faltung::text
