@@ -22,7 +22,10 @@ struct Arguments {
 
 void convolveOne(Arguments& arguments, ConvolutionJob& job, const std::string& input, const Output& output) {
     const Dataset signal = loadSignal(input, arguments.signalReading);
-    output.write(arguments.engine.run([&](Engine& engine) { return job.run(engine, signal); }));
+    const Options& options = arguments.job.options;
+    const Workload workload{.bytes = signal.values.bytes(),
+                            .isWhole = options.algorithm == Algorithm::Whole || !options.fftSize.empty()};
+    output.write(arguments.engine.run(workload, [&](Engine& engine) { return job.run(engine, signal); }));
 }
 
 /// Goes on past a bad file. The exit status is that of the worst failure.

@@ -45,24 +45,27 @@ void EngineChoice::addFlag(CLI::App& parser) {
     addChoice<Backend>(parser, "--backend", m_backend, "cuda fails where auto would fall back to the CPU");
 }
 
-Dataset EngineChoice::run(const std::function<Dataset(Engine&)>& work) {
-    if (!m_engine) {
-        m_engine = openEngine(m_backend);
+Engine& EngineChoice::open(Backend backend) {
+    std::shared_ptr<Engine>& engine = m_engines[backend];
+    if (!engine) {
+        engine = openEngine(backend);
     }
+    return *engine;
+}
+
+Dataset EngineChoice::run(const Workload& workload, const std::function<Dataset(Engine&)>& work) {
+    Engine& engine = open(backendFor(workload, m_backend));
     try {
-        return work(*m_engine);
+        return work(engine);
     } catch (const InputError&) {
         throw;
     } catch (const Error& error) {
-        if (m_backend != Backend::Auto || m_engine->info().backend == Backend::Cpu) {
+        if (m_backend != Backend::Auto || engine.info().backend == Backend::Cpu) {
             throw;
         }
         fmt::print(stderr, "faltung: {}; going on with the CPU\n", error.what());
     }
-    if (!m_fallback) {
-        m_fallback = openEngine(Backend::Cpu);
-    }
-    return work(*m_fallback);
+    return work(open(Backend::Cpu));
 }
 
 } // namespace faltung

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/backend/workload.h"
 #include "app/command.h"
 #include "core/data/job/convolution_job.h"
 
@@ -16,13 +17,15 @@ class EngineChoice {
 public:
     void addFlag(CLI::App& parser);
 
-    /// Under --backend auto, work that fails on the card is done again on the CPU, with a note.
-    Dataset run(const std::function<Dataset(Engine&)>& work);
+    /// Under --backend auto, a small job stays on the CPU, and one that fails on the card is done again
+    /// there, with a note.
+    Dataset run(const Workload& workload, const std::function<Dataset(Engine&)>& work);
 
 private:
+    Engine& open(Backend backend);
+
     Backend m_backend = Backend::Auto;
-    std::shared_ptr<Engine> m_engine;
-    std::shared_ptr<Engine> m_fallback;
+    std::map<Backend, std::shared_ptr<Engine>> m_engines;
 };
 
 } // namespace faltung

@@ -37,9 +37,10 @@ int run(Arguments& arguments) {
     Field field = signalField(signal, axes);
     field = field.converted(arguments.job.precision.value_or(autoPrecision(field.values)));
     noteGaps(field.values);
-    arguments.output.write(arguments.engine.run([&](Engine& engine) {
-        return arrangedLike(spectrum(engine, field, arguments.layout), signal, axes);
-    }));
+    arguments.output.write(
+        arguments.engine.run({.bytes = field.values.bytes(), .isWhole = true}, [&](Engine& engine) {
+            return arrangedLike(spectrum(engine, field, arguments.layout), signal, axes);
+        }));
     return 0;
 }
 
