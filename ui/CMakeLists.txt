@@ -13,3 +13,5 @@ endif()
 faltung_widget_library(faltung_ui FOLDERS explore files learn project shell
                        PUBLIC faltung_ui_kit faltung_scene Qt6::OpenGLWidgets $<TARGET_NAME_IF_EXISTS:faltung_lab>)
 faltung_resources(faltung_ui shaders)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+target_link_libraries(faltung_ui PRIVATE PkgConfig::Zip)

@@ -1,15 +1,18 @@
 #include "ui/files/file_actions.h"
 
 #include "core/data/files.h"
-#include "ui/explore/render/pipeline.h"
 #include "ui/explore/views/canvas.h"
-#include "ui/kit/background.h"
+#include "ui/files/prompts.h"
+#include "ui/files/recent_files.h"
+#include "ui/files/source_loader.h"
+#include "ui/files/stage_saver.h"
 #include "ui/kit/theme.h"
+#include "ui/project/project_actions.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFile>
 #include <QMenu>
 #include <QMimeData>
 
@@ -21,70 +24,84 @@ Role roleOfView(int view) {
     return view % 3 == kernelView ? Role::Kernel : Role::Signal;
 }
 
-Path pathOf(const QString& text) {
-    return text.toStdU16String();
+bool isProject(const QString& path) {
+    return path.endsWith(QString('.') + projectEnding, Qt::CaseInsensitive);
 }
 
 } // namespace
 
 FileActions::FileActions(Session& session, QWidget* host)
-    : QObject(host), m_session(session), m_host(host),
+    : QObject(host), m_session(session), m_host(host), m_project(new ProjectActions(session, host, this)),
+      m_saver(new StageSaver(session, host, this)),
       m_paste(new QAction(tr("&Paste into the active view"), this)),
-      m_saveMenu(new QMenu(tr("Save a s&tage"), host)) {
+      m_saveMenu(new QMenu(tr("Save a s&tage"), host)), m_recent(new RecentFiles(host)) {
     for (const auto& [role, text, key] : {std::tuple{Role::Signal, tr("&Open a signal…"), "Ctrl+O"},
                                           {Role::Kernel, tr("Open a &kernel…"), "Ctrl+K"}}) {
+        m_loaders.at(static_cast<int>(role)) = new SourceLoader(session, role, host, this);
+        connect(&loader(role), &SourceLoader::opened, m_recent, &RecentFiles::add);
         QAction* action = m_open.at(static_cast<int>(role)) = new QAction(themedIcon("open"), text, this);
         action->setShortcut({key});
         connect(action, &QAction::triggered, this, [this, action, which = role] {
-            const QString path =
-                QFileDialog::getOpenFileName(m_host, action->iconText(), {}, openFilters().c_str());
+            const QString path = askOpenPath(m_host, action->iconText(), openFilters().c_str());
             if (!path.isEmpty()) {
                 open(which, path);
             }
         });
     }
     for (int view = 0; view < viewCount; ++view) {
-        QAction* action = m_saveMenu->addAction(titleOf(static_cast<Stage>(view)) + "…", this, [this, view] {
-            const QString path =
-                QFileDialog::getSaveFileName(m_host, tr("Save"), "result.npy", saveFilters().c_str());
-            if (!path.isEmpty()) {
-                save(view, path);
-            }
-        });
+        QAction* action = m_saveMenu->addAction(titleOf(static_cast<Stage>(view)) + "…", this,
+                                                [this, view] { m_saver->saveAs(view); });
         action->setShortcut({view == resultView ? "Ctrl+E" : ""});
     }
     m_paste->setShortcut(QKeySequence::Paste);
     connect(m_paste, &QAction::triggered, this, [this] {
         take(roleOfView(m_session.settings().activeView), *QApplication::clipboard()->mimeData());
     });
+    connect(m_saver, &StageSaver::saved, this, &FileActions::saved);
+    connect(m_recent, &RecentFiles::chosen, this, &FileActions::open);
+    connect(m_project, &ProjectActions::used, this,
+            [this](const QString& path) { m_recent->add(Role::Signal, path); });
+    // A file that is still loading was meant for the work that has just gone.
+    connect(m_project, &ProjectActions::replaced, this,
+            [this] { std::ranges::for_each(m_loaders, &SourceLoader::cancel); });
     host->setAcceptDrops(true);
     host->installEventFilter(this);
 }
 
 void FileActions::fillMenus(const Menus& menus) {
-    menus.file->addActions({m_open[0], m_open[1], m_saveMenu->menuAction()});
+    menus.file->addActions({m_open[0], m_open[1], m_recent->menuAction(), m_saveMenu->menuAction()});
+    menus.file->addSeparator();
+    menus.file->addActions(m_project->actions());
     menus.edit->addAction(m_paste);
 }
 
 bool FileActions::confirmClose() {
-    return true;
+    return m_project->confirmDiscard();
 }
 
 void FileActions::openArguments(const QStringList& arguments) {
+    if (arguments.size() > 1 && std::ranges::any_of(arguments, isProject)) {
+        throw InputError("a project holds both a signal and a kernel, so it comes alone");
+    }
     for (int i = 0; i < arguments.size(); ++i) {
-        const std::string text = arguments[i].toStdString();
-        if (isGeneratorSpec(text) && !QFile::exists(arguments[i])) {
-            const Source source{parseGenerator(text)};
-            m_session.document().edit(
-                tr("Open"), [&](Scene& scene) { scene.replaceSource(static_cast<Role>(i), source); });
+        const QString& argument = arguments[i];
+        if (isProject(argument)) {
+            m_project->open(argument);
+        } else if (isGeneratorSpec(argument.toStdString()) && !QFile::exists(argument)) {
+            loader(static_cast<Role>(i)).replace({parseGenerator(argument.toStdString())}, argument, true);
         } else {
-            open(static_cast<Role>(i), arguments[i]);
+            loader(static_cast<Role>(i)).open(argument, true);
         }
     }
+    m_project->startRecovery(Recovery::usualFolder());
 }
 
 void FileActions::open(Role role, const QString& path) {
-    load(role, [path] { return readFile(pathOf(path)); });
+    isProject(path) ? m_project->open(path) : loader(role).open(path);
+}
+
+void FileActions::save(int view, const QString& path) {
+    m_saver->save(view, path);
 }
 
 void FileActions::take(Role role, const QMimeData& data) {
@@ -95,41 +112,12 @@ void FileActions::take(Role role, const QMimeData& data) {
             open(Role::Kernel, urls[1].toLocalFile());
         }
     } else if (data.hasText() && (!data.hasImage() || urls.isEmpty())) {
-        load(role, [text = data.text().toStdString()] { return parseText(text); });
+        loader(role).paste(data.text());
     } else if (data.hasImage()) {
-        load(role, [image = data.imageData().value<QImage>()] { return datasetOf(image); });
+        loader(role).paste(data.imageData().value<QImage>());
     } else {
         emit m_session.notice(tr("There is no file, picture or text to take."));
     }
-}
-
-void FileActions::load(Role role, const std::function<Dataset()>& read) {
-    const auto index = static_cast<int>(role);
-    runInBackground(
-        this, read,
-        [this, role, index, number = ++m_loads.at(index)](Dataset data) {
-            if (number == m_loads.at(index)) {
-                const QString name = QString::fromStdString(data.name);
-                m_session.document().edit(tr("Open %1").arg(name), [&](Scene& scene) {
-                    scene.replaceSource(role, Source::of(std::move(data)));
-                });
-            }
-        },
-        [this](const std::exception_ptr& failure) { report(failure); });
-}
-
-void FileActions::save(int view, const QString& path) {
-    m_session.worker().post(
-        [this, path, stage = m_session.settings().stageOf(view),
-         layout = m_session.settings().layout](Pipeline& pipeline) {
-            writeFile(pathOf(path), pipeline.exportStage(stage, layout));
-            return [this, path] { emit saved(path); };
-        },
-        [this](const std::exception_ptr& failure) { report(failure); });
-}
-
-void FileActions::report(const std::exception_ptr& failure) {
-    emit m_session.notice(messageOf(failure));
 }
 
 bool FileActions::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -8,6 +8,11 @@ class QMimeData;
 
 namespace faltung {
 
+class ProjectActions;
+class RecentFiles;
+class SourceLoader;
+class StageSaver;
+
 /// Brings data into a session by menu, argument, paste or drop, and saves its stages.
 class FileActions : public QObject {
     Q_OBJECT
@@ -17,12 +22,14 @@ public:
     FileActions(Session& session, QWidget* host);
 
     QAction* openAction(Role role) const { return m_open.at(static_cast<int>(role)); }
+    ProjectActions& project() { return *m_project; }
     void fillMenus(const Menus& menus);
     bool confirmClose();
 
-    /// The window's arguments: a signal, then a kernel. Each is a file or a generator.
+    /// The window's arguments: a project, or a signal and then a kernel, each a file or a generator. From
+    /// then on unsaved work survives a crash.
     void openArguments(const QStringList& arguments);
-    /// Returns at once; a failure is a notice of the session's.
+    /// A data file or a project. Returns at once; a failure is a notice of the session's.
     void open(Role role, const QString& path);
     void save(int view, const QString& path);
 
@@ -33,16 +40,17 @@ signals:
 
 private:
     void take(Role role, const QMimeData& data);
-    void load(Role role, const std::function<Dataset()>& read);
-    void report(const std::exception_ptr& failure);
+    SourceLoader& loader(Role role) { return *m_loaders.at(static_cast<int>(role)); }
 
     Session& m_session;
     QWidget* m_host;
+    ProjectActions* m_project;
+    StageSaver* m_saver;
+    std::array<SourceLoader*, 2> m_loaders{};
     std::array<QAction*, 2> m_open{};
     QAction* m_paste;
     QMenu* m_saveMenu;
-    /// Counts each role's loads, so that a slow one does not overwrite a later one.
-    std::array<int, 2> m_loads{};
+    RecentFiles* m_recent;
 };
 
 } // namespace faltung

@@ -1,0 +1,172 @@
+#include "ui/project/project.h"
+
+#include "core/data/formats/npy.h"
+#include "core/data/io/input_file.h"
+#include "core/data/io/naming.h"
+#include "core/data/io/output_file.h"
+#include "core/data/io/samples.h"
+#include "ui/project/project_json.h"
+
+#include <QJsonDocument>
+#include <fmt/format.h>
+#include <zip.h>
+
+namespace faltung {
+
+namespace {
+
+using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+
+constexpr const char* jsonName = "project.json";
+constexpr Index largestJsonBytes = Index{256} << 20;
+
+const char* arrayName(Role role) {
+    return role == Role::Signal ? "signal.npy" : "kernel.npy";
+}
+
+std::string errorText(int code) {
+    zip_error_t error;
+    zip_error_init_with_code(&error, code);
+    std::string text = zip_error_strerror(&error);
+    zip_error_fini(&error);
+    return text;
+}
+
+/// The pieces are not copied, and must live until the archive is closed.
+void addEntry(zip_t* archive, const char* name, std::initializer_list<std::string_view> pieces,
+              int compression) {
+    std::vector<zip_buffer_fragment_t> fragments;
+    for (const std::string_view piece : pieces) {
+        fragments.push_back({reinterpret_cast<zip_uint8_t*>(const_cast<char*>(piece.data())), piece.size()});
+    }
+    zip_source_t* source = zip_source_buffer_fragment(archive, fragments.data(), fragments.size(), 0);
+    const zip_int64_t index = zip_file_add(archive, name, source, 0);
+    if (index < 0) {
+        zip_source_free(source);
+        throw Error(fmt::format("cannot write: {}", zip_strerror(archive)));
+    }
+    zip_set_file_compression(archive, index, compression, compression == ZIP_CM_DEFLATE ? 1 : 0);
+}
+
+/// One member of an archive, read from start to end so that its checksum is checked.
+class Entry {
+public:
+    Entry(zip_t* archive, const char* name) : m_file(zip_fopen(archive, name, 0), zip_fclose), m_name(name) {
+        check(m_file && zip_stat(archive, name, 0, &m_stat) == 0 && size() >= 0);
+    }
+
+    Index size() const { return static_cast<Index>(m_stat.size); }
+
+    void check(bool isWhole) const {
+        if (!isWhole) {
+            throw InputError(
+                fmt::format("the project is damaged: {} is missing from it, or not whole", m_name));
+        }
+    }
+
+    void read(char* into, Index bytes, const Progress& progress) {
+        constexpr Index pieceBytes = Index{16} << 20;
+        for (Index done = 0; done < bytes; done += pieceBytes) {
+            const Index count = std::min(pieceBytes, bytes - done);
+            check(zip_fread(m_file.get(), into + done, count) == count);
+            m_position += count;
+            progress(static_cast<double>(m_position) / static_cast<double>(size()));
+        }
+        char beyond = 0;
+        check(m_position < size() || zip_fread(m_file.get(), &beyond, 1) == 0);
+    }
+
+private:
+    std::unique_ptr<zip_file_t, decltype(&zip_fclose)> m_file;
+    const char* m_name;
+    zip_stat_t m_stat{};
+    Index m_position = 0;
+};
+
+Array readValues(Entry entry, const Shape& shape, Precision precision, const Progress& progress) {
+    const std::string expected =
+        npyHeader(shape, precision == Precision::Float32 ? SampleType::F32 : SampleType::F64);
+    entry.check(entry.size() - std::ssize(expected) == elementCount(shape) * bytesOf(precision));
+    requireRoom(shape, bytesOf(precision));
+    std::string header(expected.size(), '\0');
+    entry.read(header.data(), std::ssize(header), progress);
+    entry.check(header == expected);
+    Array values = Array::uninitialized(shape, precision);
+    entry.read(static_cast<char*>(values.mutableData()), values.bytes(), progress);
+    return values;
+}
+
+} // namespace
+
+void writeProject(const Path& path, const Project& project) {
+    naming(path, [&] {
+        const QJsonObject object{{"version", projectVersion},
+                                 {"scene", sceneToJson(project.scene)},
+                                 {"views", viewsToJson(project.views)}};
+        const QByteArray json = QJsonDocument(object).toJson(QJsonDocument::Compact);
+        if (json.size() > largestJsonBytes) {
+            throw InputError(
+                "the drawings are too long for a project; save the signal and the kernel as files");
+        }
+        std::array<std::string, 2> headers;
+        OutputFile output(path);
+        int code = 0;
+        Archive archive(zip_open(output.temporaryPath().string().c_str(), ZIP_CREATE | ZIP_EXCL, &code),
+                        zip_discard);
+        if (!archive) {
+            throw Error("cannot write: " + errorText(code));
+        }
+        addEntry(archive.get(), jsonName, {std::string_view(json.constData(), json.size())}, ZIP_CM_DEFLATE);
+        for (const Role role : {Role::Signal, Role::Kernel}) {
+            if (const auto& data = project.scene.layer(role).source.data) {
+                // Pixels shrink to a size that can be mailed; measured floats would only take long.
+                const bool packs = (data->fullScale > 0 && data->values.bytes() < Index{256} << 20) ||
+                                   data->values.bytes() < 1 << 24;
+                const std::string& header = headers.at(static_cast<int>(role)) =
+                    npyHeader(data->values.shape(), sampleTypeOf(data->values));
+                const std::string_view values(static_cast<const char*>(data->values.data()),
+                                              data->values.bytes());
+                addEntry(archive.get(), arrayName(role), {header, values},
+                         packs ? ZIP_CM_DEFLATE : ZIP_CM_STORE);
+            }
+        }
+        if (zip_close(archive.get()) != 0) {
+            throw Error(fmt::format("cannot write: {}", zip_strerror(archive.get())));
+        }
+        // Closing has freed it.
+        std::ignore = archive.release();
+        output.commit();
+    });
+}
+
+Project readProject(const Path& path, const Progress& progress) {
+    return naming(path, [&] {
+        const InputFile input(path);
+        int code = 0;
+        const Archive archive(zip_open(path.string().c_str(), ZIP_RDONLY, &code), zip_discard);
+        if (!archive) {
+            throw InputError("the project is truncated or damaged: " + errorText(code));
+        }
+        Entry entry(archive.get(), jsonName);
+        entry.check(entry.size() <= largestJsonBytes);
+        QByteArray json(entry.size(), Qt::Uninitialized);
+        entry.read(json.data(), json.size(), progress);
+        const QJsonObject object = QJsonDocument::fromJson(json).object();
+        const int version = object["version"].toInt();
+        entry.check(version > 0);
+        if (version > projectVersion) {
+            throw InputError(fmt::format(
+                "the project is in format {}, and this Faltung reads up to {}; update Faltung to open it",
+                version, projectVersion));
+        }
+        const auto datasetOf = [&](Role role, const QJsonObject& data) {
+            return datasetFromJson(data, [&](const Shape& shape, Precision precision) {
+                return readValues({archive.get(), arrayName(role)}, shape, precision, progress);
+            });
+        };
+        return Project{sceneFromJson(object["scene"].toObject(), datasetOf),
+                       viewsFromJson(object["views"].toObject())};
+    });
+}
+
+} // namespace faltung

@@ -1,0 +1,105 @@
+#include "ui/project/recovery.h"
+
+#include "ui/files/paths.h"
+
+#include <QDir>
+#include <QElapsedTimer>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace faltung {
+
+namespace {
+
+constexpr qint64 shortestPauseMilliseconds = 1000;
+/// The pause between two writes, in units of the time that one takes.
+constexpr qint64 pauseFactor = 10;
+
+} // namespace
+
+Recovery::Recovery(const QString& folder, std::function<std::optional<Project>()> unsavedWork,
+                   QObject* parent)
+    : QObject(parent), m_folder(folder),
+      m_path(folder + '/' + QUuid::createUuid().toString(QUuid::Id128) + '.' + projectEnding),
+      m_lock(m_path + ".lock"), m_unsavedWork(std::move(unsavedWork)) {
+    m_writer.setMaxThreadCount(1);
+    m_timer.setSingleShot(true);
+    m_timer.setInterval(shortestPauseMilliseconds);
+    connect(&m_timer, &QTimer::timeout, this, &Recovery::update);
+}
+
+Recovery::~Recovery() {
+    m_writer.waitForDone();
+    // A window that an exception tears down has not asked the user.
+    if (std::uncaught_exceptions() == 0) {
+        QFile::remove(m_path);
+    }
+}
+
+QString Recovery::usualFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery";
+}
+
+void Recovery::noteChange() {
+    if (!m_timer.isActive()) {
+        m_timer.start();
+    }
+}
+
+void Recovery::update() {
+    if (m_writer.activeThreadCount() > 0) {
+        m_timer.start();
+        return;
+    }
+    const std::optional<Project> work = m_unsavedWork();
+    if (work && !m_lock.isLocked()) {
+        QDir().mkpath(m_folder);
+        QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        m_lock.tryLock();
+    }
+    m_writer.start([this, work] {
+        QElapsedTimer clock;
+        clock.start();
+        QString failure;
+        try {
+            work ? writeProject(pathOf(m_path), *work) : void(QFile::remove(m_path));
+        } catch (const std::exception& error) {
+            failure = error.what();
+        }
+        QMetaObject::invokeMethod(
+            this, [this, failure, milliseconds = clock.elapsed()] { finish(failure, milliseconds); });
+    });
+}
+
+void Recovery::finish(const QString& failure, qint64 milliseconds) {
+    m_timer.setInterval(static_cast<int>(std::max(shortestPauseMilliseconds, pauseFactor * milliseconds)));
+    if (!std::exchange(m_hasFailed, !failure.isEmpty()) && m_hasFailed) {
+        emit failed(tr("Your work would not survive a crash, so save it soon. %1").arg(failure));
+    }
+    emit updated();
+}
+
+std::optional<Recovery::Orphan> Recovery::findOrphan() const {
+    for (const QFileInfo& file :
+         QDir(m_folder).entryInfoList({QString("*.") + projectEnding}, QDir::Files, QDir::Time)) {
+        const auto lock = std::make_shared<QLockFile>(file.filePath() + ".lock");
+        // Only the death of its owner makes a lock stale, never its age.
+        lock->setStaleLockTime(0);
+        if (lock->tryLock()) {
+            return Orphan{file.filePath(), lock};
+        }
+    }
+    return {};
+}
+
+void Recovery::adopt(const Orphan& orphan) {
+    if (!m_lock.isLocked()) {
+        m_lock.tryLock();
+    }
+    m_writer.start([this, orphan] {
+        std::error_code ignored;
+        std::filesystem::rename(pathOf(orphan.path), pathOf(m_path), ignored);
+    });
+}
+
+} // namespace faltung
