@@ -1,0 +1,1 @@
+faltung_test(scene_tests FOLDERS . LIBRARIES faltung_scene)

@@ -1,0 +1,1 @@
+faltung_test(explore_tests FOLDERS . LIBRARIES faltung_gui_main)

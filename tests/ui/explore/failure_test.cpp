@@ -1,0 +1,91 @@
+#include "core/cpu/cpu_engine.h"
+#include "core/engine/plan_runner.h"
+#include "core/engine/presenter.h"
+#include "tests/ui/explore/window_test.h"
+
+#include <QLabel>
+#include <gmock/gmock.h>
+
+namespace faltung::test {
+
+namespace {
+
+using testing::HasSubstr;
+
+/// Stands in for a card that has no interop, and no room for float64.
+class SmallCard final : public Engine {
+public:
+    EngineInfo info() const override {
+        return {.backend = Backend::Cuda, .library = "cuFFT", .device = "a small card"};
+    }
+    std::unique_ptr<Workbench> makeWorkbench(Precision precision) override {
+        return precision == Precision::Float32 ? m_cpu->makeWorkbench(precision)
+                                               : throw OutOfMemory("the card has too little memory");
+    }
+    std::unique_ptr<Presenter> makePresenter() override { throw DeviceError("OpenGL runs on another card"); }
+    std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
+        return m_cpu->makeConvolver(geometry, kernel);
+    }
+    std::unique_ptr<PlanRunner> makePlanRunner() override { return m_cpu->makePlanRunner(); }
+    Field halfSpectrum(const Field& signal) override { return m_cpu->halfSpectrum(signal); }
+    Field fromHalfSpectrum(const Field& half, const Index3& size) override {
+        return m_cpu->fromHalfSpectrum(half, size);
+    }
+
+private:
+    std::shared_ptr<Engine> m_cpu = makeCpuEngine();
+};
+
+std::shared_ptr<Engine> openSmallCard(Backend backend) {
+    return backend == Backend::Cpu ? makeCpuEngine() : std::make_shared<SmallCard>();
+}
+
+std::string statusOf(WindowDriver& app) {
+    return app.window().findChild<QLabel*>("status")->text().toStdString();
+}
+
+TEST(Failure, WithNoCardTheStatusBarSaysWhy) {
+    WindowDriver app(Backend::Auto, [](Backend backend) {
+        return backend == Backend::Cpu ? makeCpuEngine() : throw DeviceError("no driver");
+    });
+    EXPECT_THAT(statusOf(app), testing::ContainsRegex("FFTW.*no driver"));
+    EXPECT_TRUE(app.tile(resultView).hasPicture());
+}
+
+TEST(Failure, AFullCardHandsOverToTheCpuAndLeavesTheDocumentAlone) {
+    WindowDriver app(Backend::Auto, openSmallCard);
+    EXPECT_THAT(statusOf(app),
+                testing::ContainsRegex("a small card.*through the host: OpenGL runs on another card"));
+    app.choose("Convolution Precision", "float64");
+    EXPECT_THAT(app.banner().toStdString(),
+                HasSubstr("Now on the CPU, because the card has too little memory"));
+    EXPECT_LT(app.session().frame().sampledError.value_or(1), 1e-13);
+    EXPECT_EQ(app.session().document().undoStack()->count(), 1);
+}
+
+TEST(Failure, WhoInsistsOnTheCardGetsTheReasonAndCanUndo) {
+    WindowDriver app(Backend::Cuda, openSmallCard);
+    app.choose("Convolution Precision", "float64");
+    EXPECT_THAT(app.banner().toStdString(), HasSubstr("No result: the card has too little memory"));
+    app.press(QKeySequence::Undo);
+    EXPECT_EQ(app.banner(), "");
+    EXPECT_TRUE(app.tile(resultView).hasPicture());
+}
+
+TEST(Failure, OptionsThatHaveNoAnswerKeepTheInputsOnView) {
+    WindowDriver app;
+    app.choose("Kernel Source", "Sobel");
+    app.choose("Convolution NaNs", "interpolate");
+    EXPECT_THAT(app.banner().toStdString(), HasSubstr("sums to zero"));
+    EXPECT_TRUE(app.tile(kernelView).hasPicture());
+    EXPECT_FALSE(app.tile(resultView).hasPicture());
+    app.press(QKeySequence::Undo);
+    app.type("Signal Size", "9000000x9000000");
+    EXPECT_THAT(app.banner().toStdString(), HasSubstr("not enough memory"));
+    app.press(QKeySequence::Undo);
+    EXPECT_TRUE(app.tile(resultView).hasPicture());
+}
+
+} // namespace
+
+} // namespace faltung::test

@@ -1,0 +1,172 @@
+#include "tests/ui/support/driver/window_driver.h"
+
+#include "app/backend/backend.h"
+#include "ui/explore/render/pipeline.h"
+#include "ui/kit/banner.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QComboBox>
+#include <QTest>
+#include <QThreadPool>
+#include <QWindow>
+
+namespace faltung::test {
+
+WindowDriver::WindowDriver(Backend backend, const EngineHost::Opener& opener)
+    : m_engines(opener ? opener : openEngine, backend) {
+    m_window.resize(1366, 768);
+    m_window.show();
+    m_window.activateWindow();
+    waitUntil(
+        [this] { return m_window.isActiveWindow() && session().serial() > 0 && !m_engines.isStarting(); });
+    settle();
+}
+
+Tile WindowDriver::tile(int view) {
+    const Tile* found = canvas().tileOf(view);
+    return found != nullptr ? *found : throw Error("that view is hidden");
+}
+
+void WindowDriver::waitUntil(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 120'000)) {
+        throw Error("the window never got there");
+    }
+}
+
+void WindowDriver::settle() {
+    do {
+        waitUntil([] { return QThreadPool::globalInstance()->activeThreadCount() == 0; });
+        QCoreApplication::processEvents();
+        // A task makes the worker settle now, and not after its usual pause.
+        bool isDone = false;
+        session().worker().post([&](Pipeline&) { return [&] { isDone = true; }; }, {});
+        waitUntil([&] { return isDone; });
+        QCoreApplication::processEvents();
+    } while (!session().isSettled() || QThreadPool::globalInstance()->activeThreadCount() > 0);
+}
+
+void WindowDriver::show(const Scene& scene) {
+    session().document().reset(scene);
+    settle();
+}
+
+QWidget* WindowDriver::findWidget(const QString& name, const QMetaObject& type) {
+    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+        if (widget->accessibleName() == name && widget->isVisible() &&
+            widget->metaObject()->inherits(&type)) {
+            return widget;
+        }
+    }
+    throw Error("no visible control is named " + name.toStdString());
+}
+
+void WindowDriver::choose(const QString& comboBox, const QString& item) {
+    auto* box = find<QComboBox>(comboBox);
+    const int index = box->findText(item);
+    if (index < 0 || !box->isEnabled()) {
+        throw Error("cannot choose " + item.toStdString());
+    }
+    box->setCurrentIndex(index);
+    emit box->activated(index);
+    settle();
+}
+
+void WindowDriver::click(const QString& button) {
+    auto* control = find<QAbstractButton>(button);
+    QTest::mouseClick(control, Qt::LeftButton, {}, {8, control->height() / 2});
+    settle();
+}
+
+void WindowDriver::type(const QString& field, const QString& text) {
+    QWidget* control = find(field);
+    control->setFocus();
+    QTest::keyClick(control, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(control, Qt::Key_Delete);
+    QTest::keyClicks(control, text);
+    QTest::keyClick(control, Qt::Key_Return);
+    canvas().setFocus();
+    settle();
+}
+
+void WindowDriver::press(const QKeySequence& keys) {
+    QTest::keySequence(m_window.windowHandle(), keys);
+    settle();
+}
+
+void WindowDriver::trigger(const QString& action) {
+    for (QAction* one : m_window.findChildren<QAction*>()) {
+        if (one->text().remove('&').startsWith(action) && one->isEnabled()) {
+            one->trigger();
+            settle();
+            return;
+        }
+    }
+    throw Error("no action is named " + action.toStdString());
+}
+
+void WindowDriver::mouse(QEvent::Type type, QPoint position, Qt::MouseButton button,
+                         Qt::KeyboardModifiers modifiers) {
+    const auto action = type == QEvent::MouseButtonPress ? QTest::MousePress
+                        : type == QEvent::MouseMove      ? QTest::MouseMove
+                                                         : QTest::MouseRelease;
+    QTest::mouseEvent(action, m_window.windowHandle(), type == QEvent::MouseMove ? Qt::NoButton : button,
+                      modifiers, canvas().mapTo(&m_window, position));
+}
+
+void WindowDriver::drag(const QList<QPoint>& path, Qt::MouseButton button, Qt::KeyboardModifiers modifiers) {
+    mouse(QEvent::MouseButtonPress, path.front(), button, modifiers);
+    for (const QPoint position : path.mid(1)) {
+        mouse(QEvent::MouseMove, position, button, modifiers);
+    }
+    mouse(QEvent::MouseButtonRelease, path.back(), button, modifiers);
+    settle();
+}
+
+void WindowDriver::hover(QPoint position) {
+    mouse(QEvent::MouseMove, position);
+    settle();
+}
+
+void WindowDriver::wheel(QPoint position, int notches) {
+    QWheelEvent event(position, canvas().mapToGlobal(position), {}, {0, 120 * notches}, {}, {},
+                      Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&canvas(), &event);
+    settle();
+}
+
+QPoint WindowDriver::cellPosition(int view, double column, double row) {
+    return tile(view).toCanvas({column, row, 1, 1}).center().toPoint();
+}
+
+QColor WindowDriver::colourAt(QPoint position) {
+    return canvas().grabFramebuffer().pixelColor(position * canvas().devicePixelRatioF());
+}
+
+Field WindowDriver::read(Stage stage) {
+    std::optional<Field> field;
+    std::exception_ptr failure;
+    session().worker().post(
+        [&, all = Region{{}, extentOf(stage, session().frame().geometry).size}](Pipeline& pipeline) {
+            return [&, values = pipeline.workbench()->read(stage, all, {.isCentred = false})] {
+                field = values;
+            };
+        },
+        [&](const std::exception_ptr& thrown) { failure = thrown; });
+    waitUntil([&] { return field || failure; });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    return *field;
+}
+
+QString WindowDriver::banner() {
+    return m_window.explore().findChild<Banner*>()->message();
+}
+
+Scene sceneOf(const Array& signal, const Array& kernel) {
+    return {.signal = {Source::of({.values = signal, .name = "signal"})},
+            .kernel = {Source::of({.values = kernel, .name = "kernel"})}};
+}
+
+} // namespace faltung::test
