@@ -21,6 +21,20 @@ Verdict inspect(const Setup& setup) {
     return inspection.takeVerdict();
 }
 
+/// None where there is no fix, or it would need more memory than any machine has.
+std::optional<Setup> applied(Setup setup, const Finding& finding) {
+    if (!finding.apply) {
+        return std::nullopt;
+    }
+    try {
+        finding.apply(setup);
+        validate(setup);
+        return setup;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
 bool hasSourceLines(const Setup& setup) {
     const auto hasLine = [](const auto& part) { return part.origin.line > 0; };
     return std::ranges::any_of(setup.plans, hasLine) || std::ranges::any_of(setup.steps, hasLine);
@@ -39,10 +53,7 @@ void cite(const Setup& setup, Finding& finding) {
             }
         }
     };
-    Setup fixed = setup;
-    if (finding.apply) {
-        finding.apply(fixed);
-    }
+    const Setup fixed = applied(setup, finding).value_or(setup);
     for (std::size_t plan = 0; plan < setup.plans.size(); ++plan) {
         if (setup.plans[plan].compatibilityCall != fixed.plans[plan].compatibilityCall) {
             add(*setup.plans[plan].compatibilityCall);
@@ -66,8 +77,8 @@ Subject subjectOf(const Finding& finding) {
 /// Fixes errors, causes first, until only `spared` ones are left. A fix may uncover the next error.
 Setup fixAllBut(Setup setup, const std::set<Subject>& spared) {
     const std::size_t mostRounds = 32 + 4 * setup.steps.size();
-    Verdict verdict = inspect(setup);
     for (std::size_t round = 0; round < mostRounds; ++round) {
+        const Verdict verdict = inspect(setup);
         const auto next = std::ranges::find_if(verdict.findings, [&](const Finding& finding) {
             return finding.severity == Severity::Error && finding.apply &&
                    !spared.contains(subjectOf(finding));
@@ -75,8 +86,11 @@ Setup fixAllBut(Setup setup, const std::set<Subject>& spared) {
         if (next == verdict.findings.end()) {
             break;
         }
-        next->apply(setup);
-        verdict = inspect(setup);
+        std::optional<Setup> fixed = applied(setup, *next);
+        if (!fixed) {
+            break;
+        }
+        setup = std::move(*fixed);
     }
     return setup;
 }
@@ -106,11 +120,7 @@ Setup withFix(const Setup& setup, const Finding& finding) {
             spared.insert(subject);
         }
     }
-    Setup fixed = setup;
-    if (finding.apply && !isSize(chosen)) {
-        finding.apply(fixed);
-    }
-    return fixAllBut(std::move(fixed), spared);
+    return fixAllBut(isSize(chosen) ? setup : applied(setup, finding).value_or(setup), spared);
 }
 
 Setup withAllFixes(Setup setup) {

@@ -66,12 +66,7 @@ private:
     }
 
     void allocate() {
-        Shape needed(m_setup.buffers.size(), 1);
-        for (const StepFlow& flow : m_flow) {
-            for (const Access& access : flow.accesses) {
-                needed[access.buffer] = std::max(needed[access.buffer], access.endByte());
-            }
-        }
+        const Shape needed = addressedBytes(m_setup, m_flow);
         m_main.line("");
         for (std::size_t i = 0; i < needed.size(); ++i) {
             const Buffer& buffer = m_setup.buffers[i];

@@ -259,6 +259,16 @@ Flow follow(const Setup& setup) {
     return Follower(setup).run();
 }
 
+Shape addressedBytes(const Setup& setup, const Flow& flow) {
+    Shape bytes(setup.buffers.size(), 0);
+    for (const StepFlow& step : flow) {
+        for (const Access& access : step.accesses) {
+            bytes[access.buffer] = std::max(bytes[access.buffer], access.endByte());
+        }
+    }
+    return bytes;
+}
+
 Shape operandShape(const Setup& setup, Operand operand) {
     if (operand == Operand::Signal) {
         return inMemoryOrder(setup.data, setup.data.shape);

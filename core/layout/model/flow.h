@@ -71,6 +71,9 @@ using Flow = std::vector<StepFlow>;
 /// Follows the arrays through a set-up's steps. Throws InputError for a spacing that no machine could hold.
 Flow follow(const Setup& setup);
 
+/// For each buffer, one past the last byte that any step addresses.
+Shape addressedBytes(const Setup& setup, const Flow& flow);
+
 /// An operand's shape in memory order, before padding. Empty where it is not known.
 Shape operandShape(const Setup& setup, Operand operand);
 

@@ -13,15 +13,6 @@ namespace {
 
 constexpr Index mostReplayBytes = Index{512} << 20;
 
-void requireReplayable(double bytes) {
-    if (bytes > static_cast<double>(mostReplayBytes)) {
-        throw InputError(
-            fmt::format("This set-up is too large to replay: the limit is {}. The findings and the memory "
-                        "map hold at any size.",
-                        formatBytes(mostReplayBytes)));
-    }
-}
-
 /// Whether the stored bins of one signal break the symmetry by more than rounding can.
 bool isNonHermitian(const GuardedBuffer& buffer, const Access& spectrum, const FftPlan& fft, Index signal) {
     const Lattice& lattice = spectrum.lattice;
@@ -64,21 +55,28 @@ PlanOperand asOperand(Array& array) {
     return {{static_cast<std::byte*>(array.mutableData()), static_cast<std::size_t>(array.bytes())}};
 }
 
+bool Machine::canHold(const Setup& setup) {
+    const Flow flow = follow(setup);
+    Index room = mostReplayBytes;
+    for (const Index bytes : addressedBytes(setup, flow)) {
+        room -= std::min(bytes, room);
+    }
+    // Overlapping signals take more room once they are gathered than they do in their buffer.
+    return room > 0 && std::ranges::all_of(flow, [](const StepFlow& step) {
+               return std::ranges::all_of(step.accesses, [](const Access& access) {
+                   return volumeOf(access.lattice.counts) <= mostReplayBytes / access.element.bytes();
+               });
+           });
+}
+
 Machine::Machine(const Setup& setup, PlanRunner& runner)
-    : m_setup(setup), m_runner(runner), m_flow(follow(setup)) {
-    Shape addressed(setup.buffers.size(), 0);
-    for (const StepFlow& flow : m_flow) {
-        for (const Access& access : flow.accesses) {
-            addressed[access.buffer] = std::max(addressed[access.buffer], access.endByte());
-            requireReplayable(static_cast<double>(volumeOf(access.lattice.counts)) *
-                              static_cast<double>(access.element.bytes()));
-        }
+    : m_setup(setup), m_runner(runner), m_flow(follow(setup)), m_untoldReach(addressedBytes(setup, m_flow)) {
+    if (!canHold(setup)) {
+        throw InputError(fmt::format("This set-up is too large to replay: the limit is {}. The findings and "
+                                     "the memory map hold at any size.",
+                                     formatBytes(mostReplayBytes)));
     }
-    double total = 0;
-    for (const Index bytes : addressed) {
-        requireReplayable(total += static_cast<double>(bytes));
-    }
-    for (const Index bytes : addressed) {
+    for (const Index bytes : m_untoldReach) {
         m_buffers.emplace_back(bytes, setup.poison);
     }
 }
@@ -102,7 +100,10 @@ void Machine::note(const std::string& event) {
 void Machine::noteOverruns() {
     for (const Access& access : here().accesses) {
         const Buffer& buffer = m_setup.buffers[access.buffer];
-        if (buffer.bytes && access.endByte() > *buffer.bytes) {
+        // Only the first access to reach furthest is told of: the others add nothing.
+        if (buffer.bytes && access.endByte() > *buffer.bytes &&
+            access.endByte() == m_untoldReach[access.buffer]) {
+            m_untoldReach[access.buffer] = 0;
             note(fmt::format("{} {} {} bytes past the end of '{}'. The guard took them.",
                              access.isByFft() ? "cuFFT" : "your code", access.isWrite() ? "writes" : "reads",
                              access.endByte() - *buffer.bytes, buffer.name));
@@ -229,7 +230,6 @@ void Machine::take(const Read& read) {
     const Readout readout = readoutOf(m_setup, read, here());
     Shape shape = readout.shape;
     shape.insert(shape.begin(), access.lattice.counts[0]);
-    requireReplayable(static_cast<double>(elementCount(shape)));
     Outcome outcome{m_step, Array::uninitialized(shape, Precision::Float64, access.element.domain),
                     std::vector<bool>(elementCount(shape)), access.element.precision};
     const ElementType dense{Precision::Float64, access.element.domain};

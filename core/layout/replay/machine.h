@@ -9,6 +9,8 @@ namespace faltung::layout {
 /// Runs a set-up's steps once, in guarded buffers.
 class Machine {
 public:
+    static bool canHold(const Setup& setup);
+
     /// Throws InputError for a set-up too large to replay. Both arguments must outlive the machine.
     Machine(const Setup& setup, PlanRunner& runner);
 
@@ -42,6 +44,8 @@ private:
     Flow m_flow;
     const Setup* m_allocated = nullptr;
     std::vector<GuardedBuffer> m_buffers;
+    /// By buffer: how far the steps reach, or 0 once an event has said so.
+    Shape m_untoldReach;
     std::vector<Outcome> m_outcomes;
     std::vector<std::string> m_events;
     int m_step = 0;

@@ -87,7 +87,7 @@ Replay replay(const Setup& setup, PlanRunner& runner, const Progress& progress) 
     }
 
     const Setup mended = withAllFixes(whole);
-    if (!check(mended).hasErrors()) {
+    if (!check(mended).hasErrors() && Machine::canHold(mended)) {
         ReferenceRunner reference(runner);
         const Progress secondHalf = [&](double done) { progress((1 + done) / 2); };
         assign(result, Machine(mended, reference).run(secondHalf), &Comparison::expected);

@@ -74,7 +74,7 @@ bool ArrayView::isCurve() const {
 ArrayView::Grid ArrayView::grid() const {
     Grid grid{m_plane.rows, m_plane.columns, QRectF(rect()).adjusted(0, fontMetrics().height() + 4, 0, 0)};
     if (m_plane.rows == 1 && !isCurve()) {
-        grid.columns = std::clamp<Index>(width() / (m_plane.isComplex ? 40 : 28), 1, m_plane.columns);
+        grid.columns = std::clamp<Index>(width() / (m_plane.isComplex ? 56 : 32), 1, m_plane.columns);
         grid.rows = divideUp(m_plane.columns, grid.columns);
     }
     if (!isCurve()) {
@@ -132,6 +132,8 @@ void ArrayView::paintEvent(QPaintEvent* /*event*/) {
                       cells.area.height() / static_cast<double>(cells.rows));
     if (isCurve()) {
         paintCurve(painter, cells.area);
+        painter.drawText(rect(), Qt::AlignTop | Qt::AlignRight,
+                         QString(m_plane.isComplex ? "0 to %1" : "±%1").arg(m_plane.peak, 0, 'g', 3));
     } else if (cell.width() >= 22 && cell.height() >= (m_plane.isComplex ? 22 : 12)) {
         paintTable(painter, cells);
     } else {
@@ -152,7 +154,7 @@ void ArrayView::paintTable(QPainter& painter, const Grid& grid) const {
     QFont small = font();
     small.setPixelSize(width < 36 ? 9 : 11);
     painter.setFont(small);
-    const int digits = width < 44 ? 3 : 4;
+    const int digits = width < (m_plane.isComplex ? 52 : 44) ? 3 : 4;
     const auto corner = [&](Index row, Index column) {
         return (grid.area.topLeft() +
                 QPointF(static_cast<double>(column) * width, static_cast<double>(row) * height))

@@ -285,8 +285,16 @@ void ReplayPanel::showValuesAt(Index position) {
         }
     }
     const Array& values = comparison()->got.values;
+    const Index flat = m_plane->value() * planeSizeOf(values) + position;
+    if (comparison()->got.isUndefined[flat]) {
+        const std::complex<double> left = layout::elementAt(values, flat);
+        parts[0] += tr(" (this run left %1)")
+                        .arg(QString::fromStdString(
+                            values.isComplex() ? fmt::format("{:.5g}{:+.5g}i", left.real(), left.imag())
+                                               : fmt::format("{:.6g}", left.real())));
+    }
     const Lattice dense = layout::denseLattice(values.shape());
-    const Shape index = layout::indicesAt(dense, m_plane->value() * planeSizeOf(values) + position).at(0);
+    const Shape index = layout::indicesAt(dense, flat).at(0);
     m_details->setText(QString::fromStdString(layout::indexText(dense, index)) + "     " +
                        parts.join("     "));
 }
