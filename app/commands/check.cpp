@@ -4,8 +4,13 @@
 #include "core/layout/model/lattice.h"
 #include "core/layout/report.h"
 #include "core/layout/setup_file.h"
+#include "core/layout/source/check_source.h"
+#include "core/layout/trace/check_trace.h"
 
 #include <fmt/format.h>
+
+#include <charconv>
+#include <set>
 
 namespace faltung {
 namespace {
@@ -124,8 +129,43 @@ layout::Setup setupOf(const Arguments& arguments) {
     return setup;
 }
 
-layout::Verdict checkFile(const Arguments& arguments) {
-    return layout::check(layout::readSetup(arguments.file));
+layout::Symbols symbolsOf(const std::vector<std::string>& definitions) {
+    layout::Symbols symbols;
+    for (const std::string& definition : definitions) {
+        // As for a compiler, a bare name stands for 1.
+        const std::size_t equals = definition.find('=');
+        const std::string value = equals == std::string::npos ? "1" : definition.substr(equals + 1);
+        const char* end = value.data() + value.size();
+        const auto [stop, error] = std::from_chars(value.data(), end, symbols[definition.substr(0, equals)]);
+        if (error != std::errc() || stop != end) {
+            throw InputError(fmt::format("-D {}: the value must be a whole number", definition));
+        }
+    }
+    return symbols;
+}
+
+/// A trace takes the flags that say what it cannot know. Other files say it all themselves.
+void rejectPlanFlags(const CLI::App& planFlags, bool isTrace) {
+    const std::set<std::string> ofIntent{"--data-shape", "--data-pitch", "--data-dist", "--read-pitch",
+                                         "--read-dist"};
+    for (const CLI::Option* flag : planFlags.get_options()) {
+        if (flag->count() > 0 && !(isTrace && ofIntent.contains(flag->get_name()))) {
+            throw InputError(fmt::format("give either a file or {}, not both", flag->get_name()));
+        }
+    }
+}
+
+layout::Verdict checkFile(const Arguments& arguments, const CLI::App& planFlags) {
+    const bool isTrace = layout::isTraceFile(arguments.file);
+    rejectPlanFlags(planFlags, isTrace);
+    if (isTrace) {
+        return layout::checkTraceFile(arguments.file, {arguments.dataShape, std::nullopt,
+                                                       arguments.input.spacing, arguments.output.spacing});
+    }
+    const std::string text = layout::readText(arguments.file);
+    return layout::isSetupFile(arguments.file, text)
+               ? layout::check(layout::readSetup(arguments.file))
+               : layout::checkSource(text, symbolsOf(arguments.symbols));
 }
 
 } // namespace
@@ -141,11 +181,8 @@ Action declareCheck(CLI::App& parser) {
     declarePlanFlags(*planFlags, *arguments);
 
     return [arguments, planFlags] {
-        if (!arguments->file.empty() && planFlags->count_all() > 0) {
-            throw InputError("give either a file or the flags of a plan, not both");
-        }
         const layout::Verdict verdict =
-            arguments->file.empty() ? layout::check(setupOf(*arguments)) : checkFile(*arguments);
+            arguments->file.empty() ? layout::check(setupOf(*arguments)) : checkFile(*arguments, *planFlags);
         fmt::print("{}", arguments->asJson ? layout::verdictToJson(verdict)
                                            : layout::formatVerdict(verdict, arguments->file));
         return verdict.hasErrors() ? 1 : 0;

@@ -3,6 +3,7 @@
 #include "core/layout/code/program.h"
 #include "core/layout/setup_file.h"
 #include "core/layout/setup_json.h"
+#include "core/layout/trace/check_trace.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/side_panel.h"
 #include "ui/lab/form/setup_form.h"
@@ -168,6 +169,12 @@ void LabWorkspace::adopt(const QString& undoText, const layout::Setup& setup) {
     m_document.replace(undoText, setup);
     m_kept = setup;
     m_path.clear();
+}
+
+bool LabWorkspace::canOpen(const QString& path) {
+    const QStringList endings{"json", "cu", "cuh", "c", "cc", "cpp", "h", "hpp"};
+    return endings.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ||
+           layout::isTraceFile(path.toStdU16String());
 }
 
 void LabWorkspace::open(const QString& path) {

@@ -26,6 +26,8 @@ public:
 
     LabDocument& document() { return m_document; }
 
+    /// Whether a file is one for `open`, and not an array.
+    static bool canOpen(const QString& path);
     /// Opens a set-up, source code or a trace. A failure is shown, and changes nothing.
     void open(const QString& path);
     bool save(const QString& path);

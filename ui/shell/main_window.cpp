@@ -3,6 +3,7 @@
 #include "ui/explore/explore_workspace.h"
 #include "ui/files/file_actions.h"
 #include "ui/kit/theme.h"
+#include "ui/lab/lab_workspace.h"
 #include "ui/shell/preferences.h"
 
 #include <QCloseEvent>
@@ -18,7 +19,7 @@ namespace faltung {
 MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     : QMainWindow(parent), m_pages(new QStackedWidget), m_tabs(new QTabBar),
       m_undoGroup(new QUndoGroup(this)), m_hint(new QLabel), m_status(new QLabel),
-      m_explore(new ExploreWorkspace(engines)) {
+      m_explore(new ExploreWorkspace(engines)), m_lab(new LabWorkspace(engines)) {
     setWindowTitle("Faltung");
     setWindowIcon(themedIcon("faltung"));
     setCentralWidget(m_pages);
@@ -43,6 +44,7 @@ MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     statusBar()->setSizeGripEnabled(false);
 
     addWorkspace(m_explore);
+    addWorkspace(m_lab);
     makeActions(engines);
     connect(m_tabs, &QTabBar::currentChanged, this, &MainWindow::bringForward);
     bringForward(0);
@@ -111,6 +113,11 @@ void MainWindow::showWorkspace(const QString& title) {
 }
 
 void MainWindow::openArguments(const QStringList& arguments) {
+    if (arguments.size() == 1 && LabWorkspace::canOpen(arguments[0])) {
+        showWorkspace(m_lab->title());
+        m_lab->open(arguments[0]);
+        return;
+    }
     m_explore->files().openArguments(arguments);
 }
 

@@ -13,6 +13,7 @@ namespace faltung {
 
 class EngineHost;
 class ExploreWorkspace;
+class LabWorkspace;
 
 /// Holds the workspaces, and lends the one in front its menus and status bar.
 class MainWindow : public QMainWindow {
@@ -43,6 +44,7 @@ private:
     QLabel* m_status;
     Menus m_menus{};
     ExploreWorkspace* m_explore;
+    LabWorkspace* m_lab;
     QList<QAction*> m_undoActions;
     /// What follows each workspace's own entries.
     QList<QAction*> m_viewActions;

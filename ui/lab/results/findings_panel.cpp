@@ -1,44 +1,14 @@
 #include "ui/lab/results/findings_panel.h"
 
-#include "ui/kit/side_panel.h"
 #include "ui/kit/theme.h"
+#include "ui/lab/results/finding_card.h"
 
-#include <QFontDatabase>
-#include <QLabel>
 #include <QPushButton>
 
 namespace faltung {
 namespace {
 
 constexpr int mostCards = 40;
-
-QLabel* makeText(const QString& text, QPalette::ColorRole role = QPalette::WindowText) {
-    QLabel* label = plainLabel(text);
-    label->setForegroundRole(role);
-
-    label->setMinimumWidth(40);
-    return label;
-}
-
-QLabel* makeHeading(const QString& text, const QColor& colour) {
-    QLabel* label = makeText(text);
-    label->setStyleSheet(QString("font-weight: bold; color: %1;").arg(colour.name()));
-    return label;
-}
-
-QLabel* makeCitation(const layout::Citation& citation) {
-    QString text = FindingsPanel::tr("line %1\n− %2")
-                       .arg(citation.origin.line)
-                       .arg(QString::fromStdString(citation.origin.text));
-    if (citation.replacement && !citation.replacement->empty()) {
-        text += "\n+ " + QString::fromStdString(*citation.replacement);
-    }
-    QLabel* label = makeText(text);
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    font.setPixelSize(11);
-    label->setFont(font);
-    return label;
-}
 
 } // namespace
 
@@ -110,25 +80,7 @@ QLayout* FindingsPanel::makeHeadline() {
 }
 
 QWidget* FindingsPanel::makeCard(const layout::Finding& finding, int number) {
-    const bool isError = finding.severity == layout::Severity::Error;
-    const QColor colour = isError ? theme().error : theme().mutedText;
     const QString kind = QString::fromStdString(finding.kind);
-    auto* card = new QFrame;
-    card->setObjectName("finding");
-    card->setStyleSheet(
-        QString("#finding { background: rgba(128, 128, 128, 28); border-left: 3px solid %1; }")
-            .arg(colour.name()));
-    auto* column = new QVBoxLayout(card);
-    column->setContentsMargins(10, 6, 8, 8);
-    column->setSpacing(5);
-    column->addWidget(
-        makeHeading((isError ? QString("%1  %2") : tr("%1  %2 (note)")).arg(number).arg(kind), colour));
-    column->addWidget(makeText(QString::fromStdString(finding.message)));
-    column->addWidget(makeText("→ " + QString::fromStdString(finding.fix)));
-    for (const layout::Citation& citation : finding.citations) {
-        column->addWidget(makeCitation(citation));
-    }
-
     auto* buttons = new QHBoxLayout;
     const auto addButton = [&](const QString& text, const QString& help,
                                const std::function<void()>& onClick) {
@@ -148,7 +100,8 @@ QWidget* FindingsPanel::makeCard(const layout::Finding& finding, int number) {
                   [this, mark = *finding.mark] { emit showRequested(mark); });
     }
     buttons->addStretch();
-    column->addLayout(buttons);
+    QFrame* card = makeFindingCard(finding, number);
+    static_cast<QVBoxLayout*>(card->layout())->addLayout(buttons);
     return card;
 }
 
