@@ -1,141 +1,10 @@
 #pragma once
 
-// How a thread of the card reads its samples of a block and writes its results. Indices have 32 bits, and
-// nothing divides per sample: addressing would otherwise cost more than the transform.
-
-#include "core/engine/blocks/blocking.h"
 #include "core/engine/blocks/butterfly.h"
+#include "gpu/engine/fast/block_layout.h"
+#include "gpu/engine/fast/card_memory.h"
 
 namespace faltung::card {
-
-/// Divides numbers that are not negative, by multiplying.
-class Divisor {
-public:
-    Divisor() = default;
-    explicit Divisor(Index value) : m_value(static_cast<int>(value)) {
-        while (Index{1} << m_shift < value) {
-            ++m_shift;
-        }
-        m_factor = static_cast<unsigned>((((Index{1} << m_shift) - value) << 32) / value + 1);
-    }
-
-    FALTUNG_HD int value() const { return m_value; }
-
-    /// Leaves the quotient in `number`.
-    FALTUNG_HD int takeRemainder(int& number) const {
-        const auto whole = static_cast<unsigned>(number);
-        number = static_cast<int>((static_cast<unsigned>(std::uint64_t{whole} * m_factor >> 32) + whole) >>
-                                  m_shift);
-        return static_cast<int>(whole) - number * m_value;
-    }
-
-private:
-    int m_value = 1;
-    int m_shift = 0;
-    unsigned m_factor = 0;
-};
-
-/// The border rule beyond one end, where it is still a straight line: up to one length away.
-struct Ramp {
-    int base = 0;
-    int slope = 0;
-};
-
-struct Axis {
-    Divisor size;
-    Divisor count;
-    int step = 1;
-    int before = 0;
-    int end = 1;
-    int inputLength = 1;
-    int inputStride = 0;
-    int outputLength = 1;
-    int outputStride = 0;
-    Ramp below;
-    Ramp above;
-
-    FALTUNG_HD bool holds(int index) const {
-        return static_cast<unsigned>(index) < static_cast<unsigned>(inputLength);
-    }
-
-    /// The input sample that stands at `index`, or one that the input does not hold.
-    FALTUNG_HD int continued(int index) const {
-        if (index < 0) {
-            return below.base + below.slope * index;
-        }
-        return index < inputLength ? index : index < end ? above.base + above.slope * index : -1;
-    }
-};
-
-/// A position. The slowest axis of any rank is z, and the fastest of ranks 2 and 3 is x.
-struct Place {
-    int z = 0;
-    int y = 0;
-    int x = 0;
-};
-
-/// One block of one frame and channel.
-struct Job {
-    Place origin;
-    int channel = 0;
-    int frame = 0;
-};
-
-/// A Blocking as the kernels read it. Each thread owns samples that lie `spacing` apart in the flat block.
-struct BlockLayout {
-    BlockLayout() = default;
-    BlockLayout(const Blocking& blocking, Index spacing);
-
-    /// Whether the indices fit, and the border stays within its ramps.
-    static bool canHold(const Blocking& blocking);
-
-    FALTUNG_HD Job jobAt(int number) const {
-        Job job;
-        job.channel = channels.takeRemainder(number);
-        job.origin.x = x.count.takeRemainder(number) * x.step;
-        job.origin.y = y.count.takeRemainder(number) * y.step;
-        job.origin.z = z.count.takeRemainder(number) * z.step;
-        job.frame = number;
-        return job;
-    }
-
-    FALTUNG_HD Place placeOf(int sample) const {
-        Place place;
-        place.x = x.size.takeRemainder(sample);
-        place.y = y.size.takeRemainder(sample);
-        place.z = sample;
-        return place;
-    }
-
-    template <bool hasY>
-    FALTUNG_HD void advance(Place& place) const {
-        place.x += stride.x;
-        place.z += stride.z;
-        int carry = place.x >= x.size.value() ? 1 : 0;
-        place.x -= carry * x.size.value();
-        if constexpr (hasY) {
-            place.y += stride.y + carry;
-            carry = place.y >= y.size.value() ? 1 : 0;
-            place.y -= carry * y.size.value();
-        }
-        place.z += carry;
-    }
-
-    /// Whether a thread's samples differ in z alone.
-    FALTUNG_HD bool isStraight() const { return stride.x == 0 && stride.y == 0; }
-
-    Axis z;
-    Axis y;
-    Axis x;
-    Place stride;
-    Divisor channels;
-    /// 0 where one input channel feeds all.
-    int inputChannelStride = 0;
-    int inputFrameStride = 0;
-    int outputFrameStride = 0;
-    bool hasBorder = false;
-    bool hasY = false;
-};
 
 /// A thread's `n` points as the 2n samples that they are: first the real parts, then the imaginary ones.
 template <int n, class T>
@@ -143,6 +12,8 @@ FALTUNG_HD T& sampleOf(Complex<T> (&points)[n], int m) {
     return m < n ? points[m].re : points[m - n].im;
 }
 
+/// How a thread reads its samples of a block and writes its results. Conditions are joined with & so that
+/// they do not become branches.
 template <class T>
 struct BlockAccess {
     BlockLayout layout;
@@ -154,21 +25,27 @@ struct BlockAccess {
     /// Reads the points that start at `first`, with zeros for gaps.
     template <bool isAlwaysStraight, int n>
     FALTUNG_HD void read(const Job& job, int first, Complex<T> (&points)[n]) const {
-        const T* plane =
-            input + (job.frame * layout.inputFrameStride + job.channel * layout.inputChannelStride);
-        const Place corner{job.origin.z - layout.z.before, job.origin.y - layout.y.before,
-                           job.origin.x - layout.x.before};
-        const Place place = layout.placeOf(first);
+        const T* plane = planeOf(job);
+        const Place corner = cornerOf(job);
         if (isAlwaysStraight || layout.isStraight()) {
-            readStraight(plane, {corner.z + place.z, corner.y + place.y, corner.x + place.x}, points);
+            readStraight(plane, corner + layout.placeOf(first), points);
         } else if (layout.hasBorder) {
-            layout.hasY ? readWinding<true, true>(plane, corner, place, points)
-                        : readWinding<true, false>(plane, corner, place, points);
+            layout.hasY ? readWinding<true, true>(plane, corner, first, points)
+                        : readWinding<true, false>(plane, corner, first, points);
         } else {
-            layout.hasY ? readWinding<false, true>(plane, corner, place, points)
-                        : readWinding<false, false>(plane, corner, place, points);
+            layout.hasY ? readWinding<false, true>(plane, corner, first, points)
+                        : readWinding<false, false>(plane, corner, first, points);
         }
         clearGaps(points);
+    }
+
+    /// Prefetches the memory around a sample. The channels of a pixel take a part each.
+    FALTUNG_HD void prefetchAround(const Job& job, int sample) const {
+        const Place at = cornerOf(job) + layout.placeOf(sample);
+        if (layout.z.holds(at.z) & layout.y.holds(at.y) & layout.x.holds(at.x)) {
+            prefetch(planeOf(job), inputOffset<false, true>(layout, at) +
+                                       job.channel * layout.inputChannelStride * valuesPerLine<T>);
+        }
     }
 
     /// Writes those of the points that are outputs.
@@ -178,59 +55,76 @@ struct BlockAccess {
         const Place kept{lesser(layout.z.step, layout.z.outputLength - job.origin.z),
                          lesser(layout.y.step, layout.y.outputLength - job.origin.y),
                          lesser(layout.x.step, layout.x.outputLength - job.origin.x)};
-        const Place place = layout.placeOf(first);
         if (isAlwaysStraight || layout.isStraight()) {
-            writeStraight(corner, kept, place, points);
+            writeStraight(corner, kept, layout.placeOf(first), points);
         } else if (layout.hasY) {
-            writeWinding<true>(corner, kept, place, points);
+            writeWinding<true>(corner, kept, first, points);
         } else {
-            writeWinding<false>(corner, kept, place, points);
+            writeWinding<false>(corner, kept, first, points);
         }
     }
 
 private:
-    FALTUNG_HD int outputOffset(const Place& at) const {
+    FALTUNG_HD const T* planeOf(const Job& job) const {
+        return input + (job.frame * layout.inputFrameStride + job.channel * layout.inputChannelStride);
+    }
+
+    FALTUNG_HD Place cornerOf(const Job& job) const {
+        return job.origin + Place{-layout.z.before, -layout.y.before, -layout.x.before};
+    }
+
+    template <bool hasBorder, bool hasY>
+    FALTUNG_HD static unsigned inputOffset(const BlockLayout& axes, const Place& at) {
+        return axes.z.offsetOf<hasBorder>(at.z) + (hasY ? axes.y.offsetOf<hasBorder>(at.y) : 0) +
+               axes.x.offsetOf<hasBorder>(at.x);
+    }
+
+    FALTUNG_HD unsigned outputOffset(const Place& at) const {
         return at.z * layout.z.outputStride + at.y * layout.y.outputStride + at.x * layout.x.outputStride;
     }
 
     template <int n>
     FALTUNG_HD void readStraight(const T* plane, const Place& at, Complex<T> (&points)[n]) const {
-        const int y = layout.y.continued(at.y);
-        const int x = layout.x.continued(at.x);
-        const bool isHeld = layout.y.holds(y) && layout.x.holds(x);
-        const T* line = plane + (isHeld ? y * layout.y.inputStride + x * layout.x.inputStride : 0);
-        if (at.z >= 0 && layout.z.holds(at.z + (2 * n - 1) * layout.stride.z)) {
-            const T* start = line + at.z * layout.z.inputStride;
-            const int jump = layout.stride.z * layout.z.inputStride;
+        const Axis z = layout.z;
+        const bool isRead = layout.y.reads(at.y) & layout.x.reads(at.x);
+        const T* line = plane + (isRead ? layout.y.offsetOf<true>(at.y) + layout.x.offsetOf<true>(at.x) : 0);
+        if (!isRead) {
+            FALTUNG_UNROLL
+            for (int m = 0; m < n; ++m) {
+                points[m] = {};
+            }
+        } else if (z.holds(at.z) & z.holds(at.z + (2 * n - 1) * layout.stride.z)) {
             FALTUNG_UNROLL
             for (int m = 0; m < 2 * n; ++m) {
-                sampleOf(points, m) = isHeld ? start[Index{m} * jump] : T{0};
+                sampleOf(points, m) =
+                    loadIf(true, line + at.z * z.inputStride, layout.stride.z * z.inputStride, m);
             }
-            return;
-        }
-        FALTUNG_UNROLL
-        for (int m = 0; m < 2 * n; ++m) {
-            const int z = layout.z.continued(at.z + m * layout.stride.z);
-            sampleOf(points, m) = isHeld && layout.z.holds(z) ? line[z * layout.z.inputStride] : T{0};
+        } else {
+            FALTUNG_UNROLL
+            for (int m = 0; m < 2 * n; ++m) {
+                const int index = at.z + m * layout.stride.z;
+                sampleOf(points, m) = loadIf(z.reads(index), line, z.offsetOf<true>(index));
+            }
         }
     }
 
     template <bool hasBorder, bool hasY, int n>
-    FALTUNG_HD void readWinding(const T* plane, const Place& corner, Place place,
+    FALTUNG_HD void readWinding(const T* plane, const Place& corner, int first,
                                 Complex<T> (&points)[n]) const {
+        const BlockLayout axes = layout;
+        Walk<hasY> walk(axes, corner, first, &Axis::inputStride);
         FALTUNG_UNROLL
-        for (int m = 0; m < 2 * n; ++m) {
-            Place at{corner.z + place.z, hasY ? corner.y + place.y : 0, corner.x + place.x};
+        for (int m = 0; m < 2 * n; ++m, walk.advance()) {
+            const Place& at = walk.at();
             if constexpr (hasBorder) {
-                at = {layout.z.continued(at.z), hasY ? layout.y.continued(at.y) : 0,
-                      layout.x.continued(at.x)};
+                sampleOf(points, m) =
+                    loadIf(axes.z.reads(at.z) & (!hasY || axes.y.reads(at.y)) & axes.x.reads(at.x), plane,
+                           inputOffset<true, hasY>(axes, at));
+            } else {
+                const bool isInside = walk.offset() < static_cast<unsigned>(axes.inputFrameStride);
+                sampleOf(points, m) = loadIf(isInside & (!hasY || axes.y.holds(at.y)) & axes.x.holds(at.x),
+                                             plane, walk.offset());
             }
-            const bool isHeld =
-                layout.z.holds(at.z) && (!hasY || layout.y.holds(at.y)) && layout.x.holds(at.x);
-            sampleOf(points, m) = isHeld ? plane[at.z * layout.z.inputStride + at.y * layout.y.inputStride +
-                                                 at.x * layout.x.inputStride]
-                                         : T{0};
-            layout.advance<hasY>(place);
         }
     }
 
@@ -241,24 +135,21 @@ private:
             return;
         }
         T* start = corner + outputOffset(at);
-        const Index jump = Index{layout.stride.z} * layout.z.outputStride;
-        const int count = (kept.z - at.z - 1) / layout.stride.z + 1;
+        const int last = (kept.z - at.z - 1) / layout.stride.z;
         FALTUNG_UNROLL
         for (int m = 0; m < 2 * n; ++m) {
-            if (m < count) {
-                start[m * jump] = sampleOf(points, m);
-            }
+            storeIf(m <= last, sampleOf(points, m), start, layout.stride.z * layout.z.outputStride, m);
         }
     }
 
     template <bool hasY, int n>
-    FALTUNG_HD void writeWinding(T* corner, const Place& kept, Place at, Complex<T> (&points)[n]) const {
+    FALTUNG_HD void writeWinding(T* corner, const Place& kept, int first, Complex<T> (&points)[n]) const {
+        Walk<hasY> walk(layout, {}, first, &Axis::outputStride);
+        const unsigned end = kept.z * layout.z.outputStride;
         FALTUNG_UNROLL
-        for (int m = 0; m < 2 * n; ++m) {
-            if (at.z < kept.z && (!hasY || at.y < kept.y) && at.x < kept.x) {
-                corner[outputOffset({at.z, hasY ? at.y : 0, at.x})] = sampleOf(points, m);
-            }
-            layout.advance<hasY>(at);
+        for (int m = 0; m < 2 * n; ++m, walk.advance()) {
+            storeIf((walk.offset() < end) & (!hasY || walk.at().y < kept.y) & (walk.at().x < kept.x),
+                    sampleOf(points, m), corner, walk.offset());
         }
     }
 

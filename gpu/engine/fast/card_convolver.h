@@ -75,6 +75,7 @@ private:
 
     template <bool isSplit>
     void launchStrips(const BlockAccess<T>& access, Index firstJob, Index jobs) {
+        const Index sharedBytes = m_plan.pieces() * m_plan.stripWidth * Index{sizeof(Complex<T>)};
         const StripArguments<T> arguments{.access = access,
                                           .work = m_work.data(),
                                           .roots = {m_roots[0].data(), m_roots[1].data(), m_roots[2].data()},
@@ -84,10 +85,10 @@ private:
                                           .widthShift =
                                               std::countr_zero(static_cast<unsigned>(m_plan.stripWidth)),
                                           .firstJob = static_cast<int>(firstJob),
-                                          .jobs = Divisor(jobs)};
+                                          .jobs = Divisor(jobs),
+                                          .lookAhead = static_cast<int>(m_plan.lookAheadBytes / sharedBytes)};
         Launcher::launch(this->device(), StripKernel<T, isSplit>{arguments},
-                         jobs * m_plan.pieceLength / m_plan.stripWidth, m_plan.stripThreads,
-                         m_plan.pieces() * m_plan.stripWidth * Index{sizeof(Complex<T>)});
+                         jobs * m_plan.pieceLength / m_plan.stripWidth, m_plan.stripThreads, sharedBytes);
     }
 
     void launchPieces(const BlockAccess<T>& access, Index firstJob, Index jobs) {
@@ -101,6 +102,7 @@ private:
             .firstJob = static_cast<int>(firstJob),
             .jobs = Divisor(jobs),
             .pieces = static_cast<int>(m_plan.pieces()),
+            .lookAhead = static_cast<int>(m_plan.lookAheadBytes / m_plan.pieceSharedBytes),
             .makesGains = access.output == nullptr,
             .scale = inverseScale<T>(lineOf(m_plan.blocking.points))};
         m_plan.pieceKind == 0   ? launchPiecesOfKind<0>(arguments)

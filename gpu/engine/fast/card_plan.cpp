@@ -13,15 +13,22 @@ constexpr Index workBytes = Index{256} << 20;
 /// The estimates were fitted on an H100. Only their ratios matter, and those carry over.
 double estimateMicroseconds(const Plan& plan, Precision precision, const Limits& limits) {
     const double words = static_cast<double>(bytesOf(precision)) / 4;
-    const Index pieces = plan.blocking.jobs() * plan.pieces();
-    const auto pointsEach = static_cast<double>(divideUp(pieces, limits.processors) * plan.pieceLength);
-    constexpr std::array pieceNanoseconds{1.0, 1.0, 1.25};
-    const double inPieces = 5 + pointsEach * words * pieceNanoseconds[plan.pieceKind] / 1000;
+    const Blocking& blocking = plan.blocking;
+    const Index piecesEach = divideUp(blocking.jobs() * plan.pieces(), limits.processors);
+    const double kilowordsEach = words * static_cast<double>(piecesEach * plan.pieceLength) / 1000;
     if (plan.pieces() == 1) {
-        return inPieces;
+        constexpr std::array arithmetic{0.8, 0.77, 0.85};
+        const auto outputs = static_cast<double>(blocking.output.frames * blocking.output.valuesPerFrame());
+        return 6 + kilowordsEach * arithmetic[plan.pieceKind] + 2e-4 * words * outputs / limits.processors;
     }
-    const double narrowness = 32 / (words * static_cast<double>(plan.stripWidth));
-    return inPieces + 8 + pointsEach * words * (1.8 + 0.2 * narrowness) / 1000;
+    // Three passes are bound by the memory, and the gains are a good part of the traffic if few blocks share
+    // them.
+    constexpr std::array traffic{2.35, 2.4, 2.7};
+    const double gains = 0.6 / static_cast<double>(blocking.jobs());
+    const double narrowStrips = 3 / (words * static_cast<double>(plan.stripWidth));
+    const double middleStage = plan.radices[1] > 1 ? 0.1 : 0;
+    const double fewThreads = 6.0 / plan.stripThreads;
+    return 18 + kilowordsEach * (traffic[plan.pieceKind] + gains + narrowStrips + middleStage + fewThreads);
 }
 
 /// The middle and last radix that make up `product`, as even as can be.
@@ -57,7 +64,8 @@ void addPlansOfKind(std::vector<Plan>& plans, const Geometry& geometry, Precisio
     const Plan single{.pieceKind = kind,
                       .pieceLength = outer * middle * 16,
                       .pieceSharedBytes = outer * middle * 17 * 2 * bytesOf(precision),
-                      .radices = {outer, middle, 16}};
+                      .radices = {outer, middle, 16},
+                      .lookAheadBytes = limits.processors * (Index{40} << 10)};
     if (single.pieceSharedBytes > limits.sharedBytes) {
         return;
     }

@@ -33,6 +33,8 @@ struct Plan {
     int stripThreads = 0;
     /// How many blocks go through the three launches together.
     Index jobsAtOnce = 0;
+    /// How far ahead of the running thread blocks the input is prefetched.
+    Index lookAheadBytes = 0;
     double estimatedMicroseconds = 0;
 
     Index pieces() const { return blocking.points / pieceLength; }

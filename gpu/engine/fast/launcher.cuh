@@ -14,9 +14,6 @@ struct ThreadBlock {
     __device__ int size() const { return static_cast<int>(blockDim.x); }
     __device__ void syncWarp() const { __syncwarp(); }
     __device__ void syncBlock() const { __syncthreads(); }
-    __device__ void prefetch(const void* address) const {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-    }
 };
 
 /// A Turing processor holds 1024 threads, and no kernel here asks for more.

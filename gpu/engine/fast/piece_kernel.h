@@ -3,7 +3,7 @@
 // A kernel here is plain C++ that a Team runs, so that the tests can run it without a card:
 //
 //   team.each(body)    calls body(thread) on every thread of the thread block
-//   team.syncWarp(), team.syncBlock(), team.size(), team.prefetch(address)
+//   team.syncWarp(), team.syncBlock(), team.size()
 
 #include "gpu/engine/fast/block_access.h"
 
@@ -22,6 +22,8 @@ struct PieceArguments {
     int firstJob = 0;
     Divisor jobs;
     int pieces = 1;
+    /// Which later thread block's input to prefetch.
+    int lookAhead = 0;
     /// Whether the input is the kernel, whose gains are to be stored.
     bool makesGains = false;
     T scale = 1;
@@ -49,9 +51,13 @@ struct PieceKernel : PieceArguments<T> {
             this->gains + (Index{job.channel} * this->gainChannelStride + piece * points);
 
         team.each([&](int thread) {
+            prefetchRun(this->roots[2] + piece * (points / inner), points / inner, thread);
+            if (stored || block < this->lookAhead) {
+                prefetchRun(pieceGains, points, thread);
+            }
             splitOuter(job, piece, stored, thread, shared);
-            for (int i = thread * lineLength; stored && i < points; i += threads * lineLength) {
-                team.prefetch(pieceGains + i);
+            if (!stored && slot + this->lookAhead < this->jobs.value()) {
+                prefetchSignal(slot + this->lookAhead, thread);
             }
         });
         team.syncBlock();
@@ -68,14 +74,30 @@ struct PieceKernel : PieceArguments<T> {
     }
 
 private:
-    static constexpr int lineLength = 128 / sizeof(Complex<T>);
-
     /// A gap after every 16 points keeps the innermost butterflies of a warp in different banks.
     FALTUNG_HD static constexpr int padded(int index) { return index + index / inner; }
 
     /// A thread's turn among the `turns` butterflies that it does in a stage.
     FALTUNG_HD static int butterflyOf(int thread, int turn, int turns) {
         return (thread / 32 * turns + turn) * 32 + thread % 32;
+    }
+
+    template <class Value>
+    FALTUNG_HD static void prefetchRun(const Value* values, int count, int thread) {
+        FALTUNG_ROLLED
+        for (int i = thread * valuesPerLine<Value>; i < count; i += threads * valuesPerLine<Value>) {
+            prefetch(values, i);
+        }
+    }
+
+    /// Keeps the memory busy while this thread block computes.
+    FALTUNG_HD void prefetchSignal(int slot, int thread) const {
+        const Job job = this->access.layout.jobAt(this->firstJob + slot);
+        FALTUNG_ROLLED
+        for (int sample = thread * valuesPerLine<T>; sample < 2 * points;
+             sample += threads * valuesPerLine<T>) {
+            this->access.prefetchAround(job, sample);
+        }
     }
 
     FALTUNG_HD void splitOuter(const Job& job, int piece, const Complex<T>* stored, int thread,

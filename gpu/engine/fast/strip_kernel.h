@@ -20,6 +20,8 @@ struct StripArguments {
     int widthShift = 0;
     int firstJob = 0;
     Divisor jobs;
+    /// Which later thread block's input to prefetch.
+    int lookAhead = 0;
 };
 
 /// The stages that split a block too large for shared memory into pieces, straight from the signal, or that
@@ -40,6 +42,7 @@ struct StripKernel : StripArguments<T> {
             this->work + (Index{slot} * firstStripRadix * rowsApart() * this->pieceLength + column);
 
         isSplit ? runFirst(team, job, column, shared) : runLast(team, stored, shared);
+        team.each([&](int thread) { prefetchInput(block + this->lookAhead, thread, team.size()); });
         team.syncBlock();
         if (this->middleRadix.value() > 1) {
             runMiddle(team, shared);
@@ -51,6 +54,28 @@ struct StripKernel : StripArguments<T> {
 private:
     /// How far apart the points of a first butterfly lie.
     FALTUNG_HD int rowsApart() const { return this->middleRadix.value() * this->lastRadix.value(); }
+
+    /// Fetches the cache lines that start in another thread block's strip.
+    FALTUNG_HD void prefetchInput(int block, int thread, int threads) const {
+        int strip = block;
+        const int slot = this->jobs.takeRemainder(strip);
+        const int column = strip << this->widthShift;
+        if (column >= this->pieceLength) {
+            return;
+        }
+        const Job job = this->access.layout.jobAt(this->firstJob + slot);
+        const int rows = firstStripRadix * rowsApart();
+        constexpr int each = isSplit ? valuesPerLine<T> : valuesPerLine<Complex<T>>;
+        FALTUNG_ROLLED
+        for (int offset = -column & (each - 1); offset < 1 << this->widthShift; offset += each) {
+            FALTUNG_ROLLED
+            for (int row = thread; row < (isSplit ? 2 * rows : rows); row += threads) {
+                const int sample = row * this->pieceLength + column + offset;
+                isSplit ? this->access.prefetchAround(job, sample)
+                        : prefetch(this->work + Index{slot} * rows * this->pieceLength, sample);
+            }
+        }
+    }
 
     /// Calls `body(butterfly, column)` for each of a column's butterflies.
     template <class Team, class Body>

@@ -19,7 +19,6 @@ struct SerialTeam {
     int size() const { return threads; }
     void syncWarp() const {}
     void syncBlock() const {}
-    void prefetch(const void* /*address*/) const {}
 };
 
 struct SerialLauncher {

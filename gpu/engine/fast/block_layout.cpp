@@ -1,4 +1,6 @@
-#include "gpu/engine/fast/block_access.h"
+#include "gpu/engine/fast/block_layout.h"
+
+#include <algorithm>
 
 namespace faltung::card {
 
@@ -11,23 +13,26 @@ Ramp rampFrom(Index index, Index outwards, Index length, Boundary boundary) {
     return {static_cast<int>(nearest - slope * index), static_cast<int>(slope)};
 }
 
-int strideOf(const Extent& extent, int axis) {
+unsigned strideOf(const Extent& extent, int axis) {
     Index3 unit;
     unit[axis] = 1;
-    return static_cast<int>(extent.size.offsetOf(unit) * extent.channels);
+    return static_cast<unsigned>(extent.size.offsetOf(unit) * extent.channels);
 }
 
 Axis axisOf(const Blocking& blocking, int axis) {
     const Index length = blocking.input.size[axis];
+    const bool hasBorder = blocking.boundary != Boundary::Zero;
     return {.size = Divisor(blocking.size[axis]),
             .count = Divisor(blocking.count[axis]),
             .step = static_cast<int>(blocking.step[axis]),
             .before = static_cast<int>(blocking.before[axis]),
-            .end = static_cast<int>(blocking.end[axis]),
             .inputLength = static_cast<int>(length),
-            .inputStride = strideOf(blocking.input, axis),
             .outputLength = static_cast<int>(blocking.output.size[axis]),
+            .inputStride = strideOf(blocking.input, axis),
             .outputStride = strideOf(blocking.output, axis),
+            .firstRead = static_cast<int>(hasBorder ? -blocking.before[axis] : 0),
+            .readLength =
+                static_cast<unsigned>(hasBorder ? blocking.before[axis] + blocking.end[axis] : length),
             .below = rampFrom(-1, -1, length, blocking.boundary),
             .above = rampFrom(length, 1, length, blocking.boundary)};
 }
@@ -53,8 +58,12 @@ bool BlockLayout::canHold(const Blocking& blocking) {
             return false;
         }
     }
-    // A ramp's base is up to twice a length.
-    return greater(blocking.input.valuesPerFrame(), blocking.output.valuesPerFrame()) < Index{1} << 30;
+    // A block's offsets run on where it overhangs its array, and a ramp's base is up to twice a length.
+    const int slowest = 3 - blocking.input.rank;
+    return std::ranges::all_of(std::array{blocking.input, blocking.output}, [&](const Extent& array) {
+        const Index values = array.valuesPerFrame();
+        return values + (blocking.size[slowest] + 1) * (values / array.size[slowest]) < Index{1} << 30;
+    });
 }
 
 } // namespace faltung::card
