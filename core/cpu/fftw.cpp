@@ -1,9 +1,6 @@
 #include "core/cpu/fftw.h"
 
-#include "core/base/parallel.h"
-#include "core/engine/rules.h"
-
-#include <fftw3.h>
+#include "core/cpu/axis_by_axis.h"
 
 namespace faltung {
 
@@ -18,50 +15,18 @@ void runJobs(void* (*work)(char*), char* jobs, std::size_t jobBytes, int count, 
     });
 }
 
-template <class Plan>
-std::shared_ptr<void> own(Plan plan, void (*destroy)(Plan)) {
-    if (plan == nullptr) {
-        throw Error("FFTW could not plan a transform");
-    }
-    return {plan, [destroy](Plan done) {
-                const auto lock = lockFftwPlanner();
-                destroy(done);
-            }};
-}
-
-/// Estimated, because measuring takes seconds and overwrites the arrays.
-std::shared_ptr<void> makePlan(const PlanKey& key, void* real, void* half) {
-    const Shape lengths = key.lengths();
-    const int rank = static_cast<int>(lengths.size());
-    std::vector<fftw_iodim64> axes(rank);
-    Index realStride = 1;
-    Index halfStride = 1;
-    const auto dimension = [&](Index length) {
-        return key.isForward ? fftw_iodim64{length, realStride, halfStride}
-                             : fftw_iodim64{length, halfStride, realStride};
+template <class T>
+FftwTransforms::Transform makeTransform(const PlanKey& key, void* real, void* half) {
+    const auto erased = [](auto plan) -> FftwTransforms::Transform {
+        return [plan](void* reals, void* bins) {
+            plan.run(static_cast<T*>(reals), static_cast<Complex<T>*>(bins));
+        };
     };
-    for (int axis = rank - 1; axis >= 0; --axis) {
-        axes[axis] = dimension(lengths[axis]);
-        realStride *= lengths[axis];
-        halfStride *= axis == rank - 1 ? lengths[axis] / 2 + 1 : lengths[axis];
+    if (AxisByAxis<T>::suits(key.size)) {
+        return erased(AxisByAxis<T>(key));
     }
-    const fftw_iodim64 batch = dimension(key.planes);
-
-    const auto lock = lockFftwPlanner(key.size.volume() * key.planes < 1 << 16 ? 1 : threadCount());
-    if (key.precision == Precision::Float32) {
-        auto* reals = static_cast<float*>(real);
-        auto* bins = static_cast<fftwf_complex*>(half);
-        return own(key.isForward
-                       ? fftwf_plan_guru64_dft_r2c(rank, axes.data(), 1, &batch, reals, bins, FFTW_ESTIMATE)
-                       : fftwf_plan_guru64_dft_c2r(rank, axes.data(), 1, &batch, bins, reals, FFTW_ESTIMATE),
-                   fftwf_destroy_plan);
-    }
-    auto* reals = static_cast<double*>(real);
-    auto* bins = static_cast<fftw_complex*>(half);
-    return own(key.isForward
-                   ? fftw_plan_guru64_dft_r2c(rank, axes.data(), 1, &batch, reals, bins, FFTW_ESTIMATE)
-                   : fftw_plan_guru64_dft_c2r(rank, axes.data(), 1, &batch, bins, reals, FFTW_ESTIMATE),
-               fftw_destroy_plan);
+    const int threads = key.size.volume() * key.planes < 1 << 16 ? 1 : threadCount();
+    return erased(FftwPlan<T>(key, threads, static_cast<T*>(real), static_cast<Complex<T>*>(half)));
 }
 
 } // namespace
@@ -86,20 +51,10 @@ std::string fftwVersion() {
 }
 
 void FftwTransforms::execute(const PlanKey& key, void* real, void* half) {
-    void* plan = m_plans.get(key, [&] { return makePlan(key, real, half); }).get();
-    if (key.precision == Precision::Float32 && key.isForward) {
-        fftwf_execute_dft_r2c(static_cast<fftwf_plan>(plan), static_cast<float*>(real),
-                              static_cast<fftwf_complex*>(half));
-    } else if (key.precision == Precision::Float32) {
-        fftwf_execute_dft_c2r(static_cast<fftwf_plan>(plan), static_cast<fftwf_complex*>(half),
-                              static_cast<float*>(real));
-    } else if (key.isForward) {
-        fftw_execute_dft_r2c(static_cast<fftw_plan>(plan), static_cast<double*>(real),
-                             static_cast<fftw_complex*>(half));
-    } else {
-        fftw_execute_dft_c2r(static_cast<fftw_plan>(plan), static_cast<fftw_complex*>(half),
-                             static_cast<double*>(real));
-    }
+    const Transform& transform = m_plans.get(key, [&] {
+        return withScalar(key.precision, [&]<class T>(T) { return makeTransform<T>(key, real, half); });
+    });
+    transform(real, half);
 }
 
 } // namespace faltung

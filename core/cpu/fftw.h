@@ -3,6 +3,7 @@
 #include "core/base/recent_cache.h"
 #include "core/engine/generic/plan_key.h"
 
+#include <functional>
 #include <mutex>
 
 namespace faltung {
@@ -15,11 +16,13 @@ std::string fftwVersion();
 /// Runs dense real transforms, and keeps their plans. For use by one thread at a time.
 class FftwTransforms {
 public:
+    using Transform = std::function<void(void* real, void* half)>;
+
     /// Both arrays come from allocateHost. A C2R destroys its input.
     void execute(const PlanKey& key, void* real, void* half);
 
 private:
-    RecentCache<PlanKey, std::shared_ptr<void>> m_plans{16};
+    RecentCache<PlanKey, Transform> m_plans{16};
 };
 
 } // namespace faltung

@@ -28,7 +28,7 @@ std::vector<int> radicesFor(Index leaves, int lanes) {
 double nanosecondsPerPoint(const Plan& plan, Precision precision) {
     const double words = static_cast<double>(bytesOf(precision)) / 4;
     const double megabytes = static_cast<double>(plan.blocking.points) * words * 8 / (1 << 20);
-    const double cacheMisses = 0.12 * std::log2(greater(megabytes / 0.125, 1.0)) + (megabytes > 8 ? 0.6 : 0);
+    const double cacheMisses = 0.08 * std::log2(greater(megabytes / 0.125, 1.0)) + (megabytes > 8 ? 0.6 : 0);
     const double rows = 30 / static_cast<double>(plan.blocking.size[2]);
     return rows + words * (1.2 + 0.11 * std::log2(plan.blocking.points) + cacheMisses);
 }
