@@ -116,6 +116,7 @@ QLayout* ReplayPanel::makeToolRow() {
     describe(m_plane, tr("Plane"), tr("Which signal or plane is shown"));
     describe(m_poison, tr("Unwritten memory"), tr("What the replay finds in memory that nobody wrote"));
     describe(m_run, tr("Run the replay"), tr("This set-up is too large to replay at every key"));
+    m_run->setObjectName("run");
     m_poison->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_read->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
