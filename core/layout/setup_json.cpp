@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <set>
 
 namespace faltung::layout {
@@ -144,7 +145,11 @@ void read(const Json& json, const std::string& path, Value& value) {
         expect(json.is_boolean(), path, "true or false");
         value = json.get<bool>();
     } else if constexpr (std::is_integral_v<Value>) {
-        expect(json.is_number_integer() &&
+        // Programs write 4 as 4.0, which is exact up to 2^53.
+        const bool isWhole =
+            json.is_number_integer() || (json.is_number() && std::abs(json.get<double>()) < 0x1p53 &&
+                                         std::trunc(json.get<double>()) == json.get<double>());
+        expect(isWhole &&
                    std::abs(json.get<double>()) < static_cast<double>(std::numeric_limits<Value>::max()),
                path, "a whole number of at most 2^58");
         value = json.get<Value>();

@@ -21,6 +21,11 @@ TEST(SetupJson, AcceptsAByteOrderMarkAndComments) {
     EXPECT_EQ(setupFromJson("\xEF\xBB\xBF{\r\n// mine\r\n\"faltungSetup\": 1, \"title\": \"x\"}").title, "x");
 }
 
+TEST(SetupJson, AcceptsWholeNumbersWithAPoint) {
+    EXPECT_EQ(setupFromJson(R"({"faltungSetup": 1.0, "data": {"shape": [4.0, 1e3]}})").data.shape,
+              (Shape{4, 1000}));
+}
+
 TEST(SetupJson, NamesTheFieldAtFault) {
     const std::pair<std::string, const char*> cases[] = {
         {R"("plans": [{"name": "p", "type": "R2C", "n": [4,]}])", "at or after the field n"},
