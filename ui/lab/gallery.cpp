@@ -4,6 +4,7 @@
 #include "core/layout/setup_json.h"
 
 #include <QDir>
+#include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace faltung {

@@ -3,6 +3,7 @@
 #include "ui/kit/theme.h"
 
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QToolButton>
 
@@ -15,7 +16,24 @@ public:
     using QComboBox::QComboBox;
 
 protected:
-    void wheelEvent(QWheelEvent* event) override { QWidget::wheelEvent(event); }
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+/// Leaves undo and redo to the document, which has recorded what was typed.
+class FieldEdit : public QLineEdit {
+public:
+    using QLineEdit::QLineEdit;
+
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ShortcutOverride) {
+            const auto* key = static_cast<QKeyEvent*>(event);
+            if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+                return false;
+            }
+        }
+        return QLineEdit::event(event);
+    }
 };
 
 template <class Named>
@@ -154,6 +172,13 @@ void PartCard::setMalformed(QLineEdit* edit, bool isMalformed) {
         edit->setAccessibleDescription(isMalformed ? tr("Not a number. The last valid entry still holds.")
                                                    : QString());
     }
+}
+
+QLineEdit* PartCard::makeBareLineEdit(const QString& placeholder) {
+    auto* edit = new FieldEdit(this);
+    edit->setPlaceholderText(placeholder);
+    edit->setMinimumWidth(40);
+    return edit;
 }
 
 QComboBox* PartCard::makeComboBox(const QStringList& items) {

@@ -113,9 +113,7 @@ private:
 
     template <class Value>
     QLineEdit* makeLineEdit(const char* key, const Accessor<Value>& field, const QString& placeholder) {
-        auto* edit = new QLineEdit(this);
-        edit->setPlaceholderText(placeholder);
-        edit->setMinimumWidth(40);
+        QLineEdit* edit = makeBareLineEdit(placeholder);
         connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
             Value value{};
             const bool isValid = field_text::fromText(text, value);
@@ -140,6 +138,7 @@ private:
     static void show(QLineEdit* edit, const std::vector<double>& values);
     static void setMalformed(QLineEdit* edit, bool isMalformed);
 
+    QLineEdit* makeBareLineEdit(const QString& placeholder);
     QComboBox* makeComboBox(const QStringList& items);
     /// A choice among the names of a set-up's buffers or plans.
     QComboBox* makeReference(const char* key, const Accessor<std::string>& field, bool isPlan);

@@ -5,6 +5,7 @@
 #include "ui/lab/form/part_card.h"
 #include "ui/lab/form/setup_editing.h"
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
 #include <QScrollBar>

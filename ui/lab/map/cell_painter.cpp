@@ -51,24 +51,23 @@ void paintLines(QPainter& painter, const QRectF& box, const QString& upper, cons
                      upper.isEmpty() ? fitting(lower) : fitting(upper) + '\n' + fitting(lower));
 }
 
-void paintLabel(QPainter& painter, const QRectF& box, const layout::Cell& cell) {
+void paintLabel(QPainter& painter, const QRectF& box, const layout::Cell& cell, bool hasRows) {
     if (cell.kind == CellKind::Unwritten) {
         paintLines(painter, box, {}, "?");
     } else if (cell.kind != CellKind::Collision && !cell.indices.empty()) {
         // The row, or at rank 1 the signal, stands over the column. The readout has the whole index.
         const Shape& index = cell.indices.front();
         const Index row = index[index.size() - 2];
-        paintLines(painter, box, index.size() == 2 && row == 0 ? QString() : QString::number(row),
-                   QString::number(index.back()));
+        paintLines(painter, box, hasRows ? QString::number(row) : QString(), QString::number(index.back()));
     }
 }
 
 } // namespace
 
-void paintCell(QPainter& painter, const QRectF& box, const layout::Cell& cell, const QPalette& palette) {
+void paintCell(QPainter& painter, const QRectF& box, const layout::Cell& cell, bool hasRows) {
     painter.fillRect(box, fillOf(cell));
     if (cell.kind == CellKind::Padding) {
-        painter.fillRect(box, QBrush(palette.color(QPalette::PlaceholderText), Qt::Dense6Pattern));
+        painter.fillRect(box, QBrush(theme().mutedText, Qt::Dense6Pattern));
     }
     if (box.width() < narrowestLabelled) {
         if (cell.kind == CellKind::Misread || cell.kind == CellKind::Unwritten ||
@@ -94,7 +93,7 @@ void paintCell(QPainter& painter, const QRectF& box, const layout::Cell& cell, c
         painter.drawLine(cross.bottomLeft(), cross.topRight());
     }
     if (box.height() >= 24 || cell.kind == CellKind::Unwritten) {
-        paintLabel(painter, box, cell);
+        paintLabel(painter, box, cell, hasRows);
     }
     painter.restore();
 }

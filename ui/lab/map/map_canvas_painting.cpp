@@ -47,8 +47,8 @@ void MapCanvas::paintEvent(QPaintEvent* event) {
                        std::max(overview.width() * closeUp.bytesPerPixel / whole.bytesPerPixel, 2.0),
                        overview.height() + 3));
         }
-        paintFindings(painter, lane);
         paintPlace(painter, lane);
+        paintFindings(painter, lane);
     }
 }
 
@@ -66,7 +66,7 @@ void MapCanvas::paintTitle(QPainter& painter, int lane) const {
     const double titleWidth = painter.fontMetrics().horizontalAdvance(title);
 
     const Shape& counts = access.lattice.counts;
-    const std::string shape = (counts[0] > 1 ? std::to_string(counts[0]) + " × " : "") +
+    const std::string shape = (counts[0] > 1 ? std::to_string(counts[0]) + " signals of " : "") +
                               formatShape(layout::signalShape(access.lattice));
     const QString name = QString::fromStdString(buffer.name);
     const QString reach = buffer.bytes ? tr("to byte %1 of %2").arg(access.endByte()).arg(*buffer.bytes)
@@ -98,6 +98,7 @@ void MapCanvas::paintStrip(QPainter& painter, int lane, const QRectF& box, const
 
     painter.save();
     painter.setClipRect(QRectF(box.topLeft(), QPointF(right, box.bottom())));
+    const bool hasRows = access.lattice.counts.size() > 2 || access.lattice.counts[0] > 1;
     const bool isSampled = cellWidth < narrowestSlice;
     const double width = isSampled ? narrowestSlice : cellWidth;
     const Index first = placeAt(lane, range.firstByte).offset;
@@ -107,7 +108,7 @@ void MapCanvas::paintStrip(QPainter& painter, int lane, const QRectF& box, const
         const double from = std::round(left + slice * width);
         const double to = std::round(left + (slice + 1) * width);
         cell_painter::paintCell(painter, {from, box.top(), to - from - gap, box.height()},
-                                map.cellAt(lanes()[lane], offset), palette());
+                                map.cellAt(lanes()[lane], offset), hasRows);
     }
     const std::optional<Index>& allocated = map.setup().buffers[access.buffer].bytes;
     if (allocated && *allocated < map.extentBytes(access.buffer) && xOf(*allocated) <= box.right()) {

@@ -5,6 +5,7 @@
 #include "ui/lab/map/cell_painter.h"
 #include "ui/lab/map/map_canvas.h"
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollArea>
@@ -22,7 +23,7 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
-        cell_painter::paintCell(painter, rect(), m_cell, palette());
+        cell_painter::paintCell(painter, rect(), m_cell, false);
         if (m_cell.isPastEnd) {
             cell_painter::paintPastEnd(painter, rect());
         }

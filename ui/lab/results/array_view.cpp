@@ -3,6 +3,7 @@
 #include "ui/kit/theme.h"
 
 #include <QMouseEvent>
+#include <QPainter>
 
 namespace faltung {
 namespace {

@@ -3,6 +3,7 @@
 #include "ui/kit/theme.h"
 #include "ui/lab/results/finding_card.h"
 
+#include <QBoxLayout>
 #include <QPushButton>
 
 namespace faltung {

@@ -7,10 +7,12 @@
 #include "ui/kit/theme.h"
 #include "ui/lab/results/array_view.h"
 
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <QSpinBox>
+#include <fmt/format.h>
 
 namespace faltung {
 namespace {
@@ -79,7 +81,7 @@ ReplayPanel::ReplayPanel(LabDocument& document, EngineHost& engines, QWidget* pa
       m_plane(new QSpinBox), m_poison(comboBox({tr("Unwritten: NaN"), tr("Unwritten: 0")})),
       m_run(new QPushButton(tr("Run"))), m_summary(plainLabel()), m_details(plainLabel()),
       m_views{new ArrayView(tr("Got")), new ArrayView(tr("Expected")), new ArrayView(tr("Difference")),
-              new ArrayView(tr("Simulation: bins lost"))} {
+              new ArrayView(tr("Simulation"))} {
     m_views[3]->setToolTip(
         tr("Not a run: the right result, had only the bins past the end of the buffer been lost"));
     auto* views = new QHBoxLayout;

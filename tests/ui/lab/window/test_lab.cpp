@@ -193,6 +193,13 @@ TEST_F(Lab, ASetupOnTheCommandLineOpensInTheLab) {
     auto* opened = driver.window().findChild<LabWorkspace*>();
     EXPECT_TRUE(opened->isVisible());
     EXPECT_EQ(opened->document().setup(), layout::readSetup(path.toStdU16String()));
+
+    // Undo reaches the document from inside a field.
+    opened->document().applyAllFixes();
+    auto* field = opened->findChild<QLineEdit*>("plans.0.odist");
+    field->setFocus();
+    QTest::keySequence(field, QKeySequence::Undo);
+    EXPECT_EQ(field->text(), "16");
 }
 
 } // namespace
