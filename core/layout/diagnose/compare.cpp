@@ -82,9 +82,11 @@ void investigate(Inquiry& inquiry, const Suspects& suspects) {
     }
     for (const auto symptom : symptoms) {
         symptom(inquiry);
+        inquiry.renewPatience();
     }
     if (suspects && !inquiry.isSettled()) {
         suspects(inquiry);
+        inquiry.renewPatience();
     }
 }
 
@@ -119,7 +121,7 @@ void conclude(std::vector<Explanation> explanations, Diagnosis& diagnosis) {
 
 Diagnosis compare(const Array& got, const Array& expected, Engine& engine, Tolerance tolerance,
                   const Suspects& suspects) {
-    if (!(tolerance.relative > 0 && tolerance.relative < 1)) {
+    if (std::isnan(tolerance.relative) || tolerance.relative <= 0 || tolerance.relative >= 1) {
         throw InputError(fmt::format("the tolerance must lie between 0 and 1, not {}", tolerance.relative));
     }
     Diagnosis diagnosis{.got = got, .expected = expected};

@@ -101,6 +101,7 @@ void tryShortPadding(const Job& job, Inquiry& inquiry) {
     if (job.options.boundary != Boundary::Zero || inquiry.got().count() != geometry.output.size.volume()) {
         return;
     }
+    inquiry.renewPatience();
     const Samples full(job.run({.mode = Mode::Full, .correlate = job.options.correlate}));
     const Index most = lesser<Index>(std::ranges::max(job.kernel.extent.size.at) - 2, 1 << 16);
     for (Index padding = 1; padding <= most && !inquiry.isSettled(); ++padding) {
@@ -150,6 +151,7 @@ struct Program {
         });
         const Array result = job.engine.fromHalfSpectrum(product, plan.taken.size).values;
 
+        inquiry.renewPatience();
         const Geometry geometry = job.geometry(job.options);
         const auto fit = inquiry.fit([&](Index i) -> std::optional<Complex> {
             Index3 at = geometry.output.size.positionOf(i);

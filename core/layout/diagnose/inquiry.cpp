@@ -7,6 +7,8 @@ namespace faltung::layout::diagnosis {
 namespace {
 
 constexpr Index scatteredProbes = 24;
+constexpr std::size_t mostProbes = 96;
+constexpr Index quickRefutation = 256;
 
 /// Fewer values than this agree by chance in small arrays of whole numbers.
 constexpr Index leastTelling = 3;
@@ -16,10 +18,15 @@ constexpr Index leastTelling = 3;
 Inquiry::Inquiry(const Samples& got, const Samples& expected, Engine& engine, Tolerance tolerance)
     : m_got(got), m_expected(expected), m_engine(engine), m_tolerance(tolerance),
       m_scales(knownScales(expected)), m_probes(got.strongest()) {
+    renewPatience();
     for (Index i = 0; i < lesser(scatteredProbes, got.count()); ++i) {
         const double place = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
         m_probes.push_back(static_cast<Index>(place * static_cast<double>(got.count())));
     }
+}
+
+void Inquiry::renewPatience() const {
+    m_patience = 8 * m_got.count() + (1 << 20);
 }
 
 void Inquiry::allowScaleOf(const Shape& fftSize) {
@@ -72,14 +79,19 @@ std::optional<KnownScale> Inquiry::recognise(double factor) const {
 }
 
 std::optional<Fit> Inquiry::fitAt(double scale, const Prediction& predict) const {
-    if (!holdsAt(m_probes, scale, predict)) {
+    if (m_patience <= 0 || !holdsAt(m_probes, scale, predict)) {
         return std::nullopt;
     }
     Fit fit;
     for (Index i = 0; i < m_got.count(); ++i) {
         const Complex value = m_got[i];
         const auto predicted = predict(i);
+        --m_patience;
         if (predicted && !agrees(value, *predicted, scale)) {
+            // In a nearly constant array, the value that refutes one prediction refutes most.
+            if (i > quickRefutation && m_probes.size() < mostProbes) {
+                m_probes.insert(m_probes.begin(), i);
+            }
             return std::nullopt;
         }
         const bool isWrong = i >= m_expected.count() || !agrees(value, m_expected[i], scale);

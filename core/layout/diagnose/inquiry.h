@@ -39,6 +39,10 @@ public:
     /// The arrays and the engine must outlive the inquiry.
     Inquiry(const Samples& got, const Samples& expected, Engine& engine, Tolerance tolerance);
 
+    /// Sparse and constant arrays let thousands of false predictions past the probes. So after a few passes
+    /// over the array nothing fits any more, until this is called for the next family of mistakes.
+    void renewPatience() const;
+
     /// From now on, the factor that a transform of this size leaves counts as known.
     void allowScaleOf(const Shape& fftSize);
 
@@ -80,7 +84,9 @@ private:
     Engine& m_engine;
     Tolerance m_tolerance;
     std::vector<KnownScale> m_scales;
-    std::vector<Index> m_probes;
+    mutable std::vector<Index> m_probes;
+    /// How many more values may be compared in full passes.
+    mutable Index m_patience = 0;
     std::vector<Explanation> m_explanations;
 };
 

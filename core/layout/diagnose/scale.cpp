@@ -102,7 +102,7 @@ std::optional<KnownScale> paddedScale(double factor, const Samples& expected) {
     // the lengths that FFTs favour are still rare enough there to mean something.
     constexpr double blur = 1e-6;
     constexpr double greatestTellingWhole = 2e4;
-    if (!(factor >= 2 && factor < 1e12)) {
+    if (factor < 2 || factor >= 1e12) {
         return std::nullopt;
     }
     for (auto whole = static_cast<Index>(std::ceil(factor * (1 - blur)));

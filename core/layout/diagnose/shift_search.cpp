@@ -119,7 +119,7 @@ std::optional<Shift> tryShift(const Inquiry& inquiry, const Samples& reference, 
         }
         return reference.contains(source) ? std::optional(reference.at(source)) : std::nullopt;
     });
-    if (!fit || !(isCircular || inquiry.isConvincing(*fit))) {
+    if (!fit || (!isCircular && !inquiry.isConvincing(*fit))) {
         return std::nullopt;
     }
     return Shift{offset, isCircular, *fit};
@@ -128,6 +128,7 @@ std::optional<Shift> tryShift(const Inquiry& inquiry, const Samples& reference, 
 std::optional<Shift> tryOffsets(const Inquiry& inquiry, const Samples& reference,
                                 const std::vector<Index3>& offsets) {
     for (const bool isCircular : {true, false}) {
+        inquiry.renewPatience();
         if (isCircular && inquiry.got().size() != reference.size()) {
             continue;
         }

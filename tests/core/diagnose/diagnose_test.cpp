@@ -80,6 +80,15 @@ TEST_F(Diagnose, SaysWhenTwoMistakesFitEquallyWell) {
     EXPECT_THAT(findings[1].message, HasSubstr("just as well"));
 }
 
+TEST_F(Diagnose, GivesUpOnANearlyConstantArrayThatEveryShiftAlmostExplains) {
+    for (const double level : {0.0, 1.0}) {
+        const Array expected = Array::of({300, 300}, std::vector(90000, level));
+        Array got = expected;
+        got.mutableValues<double>()[80000] -= 0.1;
+        EXPECT_THAT(kinds(got, expected), ElementsAre("unexplained"));
+    }
+}
+
 TEST_F(Diagnose, CopesWithZerosAndGaps) {
     const double nan = std::numeric_limits<double>::quiet_NaN();
     const Array zeros = Array::zeros({4}, Precision::Float64);

@@ -7,7 +7,7 @@ namespace faltung::layout::diagnosis {
 namespace {
 
 /// The expected array as a run of rows, or of planes.
-struct Rows {
+struct Slices {
     const char* noun;
     Index length = 0;
     Index count = 0;
@@ -29,7 +29,7 @@ std::vector<Index> landmarks(const Samples& expected, Index rowLength) {
     return offsets;
 }
 
-std::string adviceFor(const Inquiry& inquiry, const Rows& rows, Index pitch, Index wanted) {
+std::string adviceFor(const Inquiry& inquiry, const Slices& rows, Index pitch, Index wanted) {
     const bool isComplex = inquiry.expected().array().isComplex();
     std::string advice =
         fmt::format("Read them {} apart, or set the plan's embed and distance to match.", wanted);
@@ -43,7 +43,7 @@ std::string adviceFor(const Inquiry& inquiry, const Rows& rows, Index pitch, Ind
 }
 
 /// The rows lie `pitch` apart, and were read as if they were dense.
-bool tryWrittenAt(Inquiry& inquiry, const Rows& rows, Index pitch, std::vector<Index> probes) {
+bool tryWrittenAt(Inquiry& inquiry, const Slices& rows, Index pitch, std::vector<Index> probes) {
     for (Index& probe : probes) {
         probe = probe / rows.length * pitch + probe % rows.length;
     }
@@ -59,7 +59,10 @@ bool tryWrittenAt(Inquiry& inquiry, const Rows& rows, Index pitch, std::vector<I
             return inquiry.expected()[i / pitch * rows.length + i % pitch];
         },
         probes);
-    if (!fit || !(inquiry.isConvincing(*fit) || (fit->telling > 2 * rows.length && rows.length > 1))) {
+    // A wide pitch leaves few rows inside the array, and three of them are enough.
+    const bool hasThreeRows =
+        fit && fit->telling > rows.length + 1 && fit->compared >= 3 * rows.length && rows.length > 1;
+    if (!hasThreeRows && (!fit || !inquiry.isConvincing(*fit))) {
         return false;
     }
     inquiry.accept(
@@ -72,7 +75,7 @@ bool tryWrittenAt(Inquiry& inquiry, const Rows& rows, Index pitch, std::vector<I
 }
 
 /// The rows are dense, and were read as if they lay `pitch` apart.
-bool tryReadAt(Inquiry& inquiry, const Rows& rows, Index pitch) {
+bool tryReadAt(Inquiry& inquiry, const Slices& rows, Index pitch) {
     const Samples& expected = inquiry.expected();
     const std::array<Index, 2> probes{rows.length, rows.length + rows.length / 2};
     const auto fit = inquiry.fit(
@@ -93,7 +96,7 @@ bool tryReadAt(Inquiry& inquiry, const Rows& rows, Index pitch) {
     return true;
 }
 
-void tryPitches(Inquiry& inquiry, const Rows& rows) {
+void tryPitches(Inquiry& inquiry, const Slices& rows) {
     // Enough for a pitch in bytes mistaken for one in elements, and for any alignment.
     const Index widest = lesser(16 * rows.length + 1024, inquiry.got().count() - rows.length);
     const std::vector<Index> probes = landmarks(inquiry.expected(), rows.length);
