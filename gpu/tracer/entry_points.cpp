@@ -87,11 +87,12 @@ Embedding embedding(int rank, const Size* embed, Size stride, Size dist) {
 }
 
 template <class Size>
-PlanCall many(int rank, const Size* n, Embedding input, Embedding output, Size batch, Shape typeCodes) {
+PlanCall many(int rank, const Size* n, const Embedding& input, const Embedding& output, Size batch,
+              Shape typeCodes) {
     return {{.n = embedding<Size>(rank, n, 0, 0).embed.value_or(Shape()),
              .batch = batch,
-             .input = std::move(input),
-             .output = std::move(output)},
+             .input = input,
+             .output = output},
             std::move(typeCodes)};
 }
 

@@ -28,6 +28,7 @@ public:
 
     std::vector<Citation> citations() const {
         std::vector<Citation> result;
+        result.reserve(m_edits.size());
         for (const auto& [place, edit] : m_edits) {
             result.push_back({{place.first, place.second}, edit.applyTo(place.second)});
         }

@@ -50,6 +50,8 @@ private:
     void addWrite(const Sweep& to, std::vector<Axis> axes, std::optional<Precision> precision);
     void addRead(const Sweep& from, std::vector<Axis> axes, int hostMemory);
     bool addArithmetic(const Store& store);
+    void checkRealIntoComplex(const Transfer& transfer);
+    bool isChangedBeforeItsTransform(int memory) const;
     void noteHostLayout(const Sweep& to);
     std::vector<Axis> layoutWritten(const Transfer& transfer) const;
     std::vector<Axis> layoutRead(const Transfer& transfer) const;

@@ -189,6 +189,39 @@ std::vector<Axis> SetupBuilder::layoutRead(const Transfer& transfer) const {
     return transfer.from.axes;
 }
 
+void SetupBuilder::checkRealIntoComplex(const Transfer& transfer) {
+    const Memory& source = m_program.memories[transfer.from.memory];
+    const Transform* transform =
+        source.type.kind == Type::Kind::Real ? nextTransformOf(transfer.to.memory) : nullptr;
+    if (transform == nullptr || fftOf(*transform).isReal() ||
+        source.type.precision() != fftOf(*transform).precision()) {
+        return;
+    }
+    const Index count = volumeOf(fftOf(*transform).n) * fftOf(*transform).batch;
+    const Index bytes = count * source.type.scalarBytes;
+    if (source.bytes == bytes && transfer.to.axes == std::vector{Axis{bytes, 1}} &&
+        transfer.to.offsetBytes == 0 && !isChangedBeforeItsTransform(transfer.to.memory)) {
+        m_reading.findings.push_back(
+            {.kind = "precision-mismatch",
+             .message = fmt::format(
+                 "The {} real values of '{}' are copied to where a {} plan reads {} complex ones. "
+                 "cuFFT takes them in pairs, and finds the second half unwritten.",
+                 count, source.name, nameOf(fftOf(*transform).type), count),
+             .fix = "Give each value an imaginary part of 0, or plan a real-to-complex transform.",
+             .citations = {{m_program.events[m_event].site.origin}}});
+    }
+}
+
+bool SetupBuilder::isChangedBeforeItsTransform(int memory) const {
+    const auto end = std::ranges::find_if(
+        later(), [](const Event& event) { return std::holds_alternative<Transform>(event.what); });
+    return std::any_of(later().begin(), end, [memory](const Event& event) {
+        const auto* store = std::get_if<Store>(&event.what);
+        return !std::holds_alternative<Load>(event.what) && !std::holds_alternative<Rescale>(event.what) &&
+               (store == nullptr || store->to.memory == memory);
+    });
+}
+
 void SetupBuilder::take(const Transfer& transfer) {
     const Memory& source = m_program.memories[transfer.from.memory];
     const bool isFromDevice = m_deviceMemory.contains(transfer.from.memory);
@@ -200,6 +233,7 @@ void SetupBuilder::take(const Transfer& transfer) {
         m_producers.erase(transfer.to.memory);
         addStep(Copy{pointerTo(transfer.from), pointerTo(transfer.to), transfer.to.axes.front().count});
     } else if (isToDevice) {
+        checkRealIntoComplex(transfer);
         addWrite(transfer.to, layoutWritten(transfer), source.type.precision());
     } else if (isFromDevice && m_program.memories[transfer.to.memory].isOnDevice) {
         m_reading.mayScaleElsewhere = true;

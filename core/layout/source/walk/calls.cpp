@@ -53,16 +53,20 @@ Term Walker::call(std::string_view name, Index first, std::vector<Range> templat
     return {configuration.size() >= 2 ? launch(made, configuration) : dispatch(made)};
 }
 
+std::vector<Value> Walker::valuesOf(const Call& call) {
+    std::vector<Value> values(call.arguments.size());
+    std::ranges::transform(call.arguments, values.begin(),
+                           [this](const Term& term) { return valueOf(term); });
+    return values;
+}
+
 Value Walker::dispatch(const Call& call) {
     if (const Function* function = m_tokens.functionNamed(call.name);
         function != nullptr && m_callStack.size() < deepestCall && !isLayoutCall(call.name) &&
         std::ranges::find(m_callStack, function, &Frame::function) == m_callStack.end()) {
         return enter(*function, call);
     }
-    std::vector<Value> values;
-    for (const Term& argument : call.arguments) {
-        values.push_back(valueOf(argument));
-    }
+    const std::vector<Value> values = valuesOf(call);
     if (callCuda(call, values)) {
         return Integer{};
     }
@@ -81,7 +85,7 @@ std::optional<Value> Walker::callStandard(const Call& call, const std::vector<Va
         return convert(first, typeIn(call.templateArguments.front()).value_or(Type{}));
     }
     if (name == "dim3") {
-        const Address size = newMemory({}, *builtInType(name));
+        Address size = newMemory({}, *builtInType(name));
         initialize(size, call.argumentTokens, true);
         return size;
     }
@@ -93,7 +97,7 @@ std::optional<Value> Walker::callStandard(const Call& call, const std::vector<Va
         return first;
     }
     if (isAnyOf(name, {"malloc", "calloc", "aligned_alloc", "fftw_malloc", "fftwf_malloc"})) {
-        const Address made = allocate({}, {}, name == "calloc" ? combine("*", first, last) : last, false);
+        Address made = allocate({}, {}, name == "calloc" ? combine("*", first, last) : last, false);
         memory(made.memory).site = siteOf(call);
         return made;
     }
@@ -141,7 +145,7 @@ std::optional<Value> Walker::callMethod(const Term& object, std::string_view nam
         return std::nullopt;
     }
     const std::vector<Range> arguments = m_tokens.split(group("("));
-    const Value value = valueOf(object);
+    Value value = valueOf(object);
     if (isUnwrapping) {
         return value;
     }
@@ -212,6 +216,7 @@ Value Walker::enter(const Function& function, const Call& call) {
     const Nested nested(*this, function.body);
     const auto returned = std::exchange(m_returned, std::nullopt);
     m_entered.insert(&function);
+    m_context.pass = nullptr;
     try {
         bindParameters(function, call);
         for (const Range& item : m_tokens.split(function.initializers)) {
@@ -237,11 +242,7 @@ Value Walker::enter(const Function& function, const Call& call) {
 Value Walker::launch(const Call& call, const std::vector<Range>& configuration) {
     const Function* kernel = m_tokens.functionNamed(call.name);
     if (kernel == nullptr || m_context.launch != nullptr) {
-        std::vector<Value> values;
-        for (const Term& argument : call.arguments) {
-            values.push_back(valueOf(argument));
-        }
-        return callUnknown(call, values);
+        return callUnknown(call, valuesOf(call));
     }
     Launch made{siteOf(call)};
     for (const Term& argument : call.arguments) {
@@ -279,10 +280,8 @@ Value Walker::launch(const Call& call, const std::vector<Range>& configuration) 
     const std::size_t unreadBefore = m_program.unreadLines.size();
     enter(*kernel, call);
     // What a line that was not understood does to the arguments is not known.
-    for (const Term& argument : call.arguments) {
-        if (m_program.unreadLines.size() > unreadBefore) {
-            callUnknown(call, {valueOf(argument)});
-        }
+    if (m_program.unreadLines.size() > unreadBefore) {
+        callUnknown(call, valuesOf(call));
     }
     return Unknown{};
 }

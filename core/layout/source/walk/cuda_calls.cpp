@@ -153,7 +153,7 @@ void Walker::callMemcpy(const Call& call, const std::vector<Value>& values) {
     const bool isPitched = call.name.starts_with("cudaMemcpy2D");
     const auto side = [&](std::size_t pointer) {
         Address address = addressOf(values[pointer]);
-        const Value width = values[isPitched ? 4 : 2];
+        const Value& width = values[isPitched ? 4 : 2];
         Sweep unsized = sweepOf(address);
         if (isPitched) {
             const Value rows = combine("*", newCounter(constantOf(values[5])), values[pointer + 1]);

@@ -231,14 +231,40 @@ void Walker::fillContainer(const Address& place, const Value& countOrSource) {
     }
 }
 
+/// Takes `struct Name { float re, im; }` and its typedef for a complex type.
+bool Walker::runComplexDefinition() {
+    const Index keyword = m_rest.first + (token().is("typedef") ? 1 : 0);
+    const Index brace = keyword + (m_tokens[keyword + 1].is("{") ? 1 : 2);
+    const auto part = builtInType(m_tokens[brace + 1].text);
+    if (!m_tokens[keyword].is("struct") || !m_tokens[brace].is("{") || !part ||
+        part->kind != Type::Kind::Real) {
+        return false;
+    }
+    const Index end = m_tokens.after(brace);
+    const bool isOneList = end == brace + 7 && m_tokens[brace + 3].is(",");
+    if (!isOneList && (end != brace + 8 || !m_tokens[brace + 4].is(part->name))) {
+        return false;
+    }
+    for (const Index name : {keyword + 1, end}) {
+        if (m_tokens[name].isName()) {
+            m_scopes.back().types[m_tokens[name].text] = {Type::Kind::Complex, 2 * part->scalarBytes};
+        }
+    }
+    m_rest.first = m_tokens.afterStatement(end);
+    return true;
+}
+
 bool Walker::runTypeDefinition() {
     const Index first = m_rest.first;
+    if (runComplexDefinition()) {
+        return true;
+    }
     if (token().is("namespace") || (token().is("extern") && token(1).kind == Token::Kind::Text) ||
         ((token().is("class") || token().is("struct")) && (token(2).is("{") || token(2).is(":")))) {
         // Members count as global variables, which is right for a snippet with one object.
         const bool hasOnlyPrefix = token().is("extern") && !token(2).is("{");
         while (!m_rest.isEmpty() && !token().is("{") && !token().is(";") &&
-               !(hasOnlyPrefix && m_rest.first == first + 2)) {
+               (!hasOnlyPrefix || m_rest.first < first + 2)) {
             m_budget.spend();
             ++m_rest.first;
         }

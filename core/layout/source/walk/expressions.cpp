@@ -48,7 +48,7 @@ void Walker::assign(const Term& target, const Value& value) {
 
 Term Walker::assignment() {
     const Budget::Level level(m_budget);
-    const Term target = conditional();
+    Term target = conditional();
     const std::string_view operation = token().text;
     if (token().kind != Token::Kind::Punctuation || !operation.ends_with('=')) {
         return target;
@@ -63,7 +63,7 @@ Term Walker::assignment() {
 }
 
 Term Walker::conditional() {
-    const Term test = binary(1);
+    Term test = binary(1);
     if (!accept("?")) {
         return test;
     }
@@ -218,8 +218,9 @@ Term Walker::select(const Term& object, Index first) {
         return object;
     }
     const Address place = isArrow ? addressOf(valueOf(object)) : *object.place;
-    if (memory(place.memory).isArray && (name == "x" || name == "y")) {
-        return {Unknown{}, place, name == "y"};
+    if (const Memory& whole = memory(place.memory);
+        whole.isArray && (name == "x" || name == "y" || whole.isOnDevice || place.type.isFloating())) {
+        return {Unknown{}, place, name == "y" || name.starts_with("im")};
     }
     return placeAt(member(place, name, spell({first, m_rest.first})));
 }

@@ -23,7 +23,7 @@ bool isLayoutToken(const Token& token) {
 
 void Walker::runBlock(Range range) {
     const Nested nested(*this, range);
-    while (!m_rest.isEmpty() && !m_returned) {
+    while (!m_rest.isEmpty() && !m_returned && (m_context.pass == nullptr || !m_context.pass->hasBroken)) {
         const Index first = m_rest.first;
         try {
             runStatement();
@@ -85,8 +85,13 @@ bool Walker::runKeyword() {
     } else if (accept("case")) {
         conditional();
         expect(":");
-    } else if (accept("break") || accept("continue") || accept("goto") || accept("throw") ||
-               accept("delete") || accept("template")) {
+    } else if (accept("break")) {
+        if (Pass* pass = m_context.pass) {
+            pass->hasBroken = true;
+            pass->isCertain = pass->doubtfulFrom == m_context.doubtfulFrom && m_context.limits.empty();
+        }
+    } else if (accept("continue") || accept("goto") || accept("throw") || accept("delete") ||
+               accept("template")) {
         m_rest.first = m_tokens.afterStatement(m_rest.first);
     } else {
         // The `while` that ends a `do` is then read as a loop with no body.
@@ -114,7 +119,12 @@ void Walker::passOverReturn() {
 void Walker::runIf() {
     const int line = m_tokens[m_rest.first].line;
     accept("constexpr");
-    const Value condition = valueIn(group("("));
+    std::vector<Range> head = m_tokens.split(group("("), ";");
+    if (head.empty()) {
+        throw NotUnderstood();
+    }
+    runBlock({head.front().first, head.back().first});
+    const Value condition = valueIn(head.back());
     const Range whenTrue{m_rest.first, m_tokens.afterStatement(m_rest.first)};
     Range whenFalse{whenTrue.end, whenTrue.end};
     if (m_tokens[whenTrue.end].is("else")) {
@@ -166,6 +176,8 @@ std::vector<std::string_view> Walker::changedVariables(Range range) {
 
 // The body is read once, so a number that it changes has no one value, in it or after it.
 void Walker::runRepeated(Range body) {
+    const Nested nested(*this, body);
+    m_context.pass = nullptr;
     const auto names = changedVariables(body);
     const auto forget = [&] {
         for (const std::string_view name : names) {
@@ -187,19 +199,25 @@ bool Walker::unroll(Range condition, Range step, Range body, std::optional<Index
         return variable(name).type.kind == Type::Kind::Integer;
     };
     const auto isLoop = [](const Token& word) {
-        return word.is("for") || word.is("break") || isLayoutToken(word);
+        return word.is("for") || word.is("continue") || isLayoutToken(word);
     };
     if (trips > longestUnrolled || m_tokens.hasToken(body, isLoop) || !truthOf(valueIn(condition)) ||
         (trips && std::ranges::none_of(changedVariables(body), isSize))) {
         return false;
     }
     // A loop of another form, such as one that doubles a length, is followed for as long as a size can grow.
+    const Nested nested(*this, body);
+    Pass pass{m_context.doubtfulFrom};
+    m_context.pass = &pass;
     for (int trip = 0; trip < 64 && !m_returned; ++trip) {
         const auto goesOn = truthOf(valueIn(condition));
         if (goesOn != true) {
             return goesOn.has_value();
         }
         runBlock(body);
+        if (pass.hasBroken) {
+            return pass.isCertain;
+        }
         runBlock(step);
     }
     return m_returned.has_value();

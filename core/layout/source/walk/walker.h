@@ -54,6 +54,14 @@ private:
         std::vector<std::array<int, 3>> counters;
     };
 
+    /// A pass through a loop that is followed step by step.
+    struct Pass {
+        /// The context's doubt when the loop began.
+        std::optional<int> doubtfulFrom;
+        bool hasBroken = false;
+        bool isCertain = true;
+    };
+
     /// What holds at the place that is being read. Constructs change it, and put it back when they end.
     struct Context {
         /// Whether this code runs is not known. Memories before this one were made outside it.
@@ -61,6 +69,7 @@ private:
         /// This code does not run at all.
         bool isMuted = false;
         const Launch* launch = nullptr;
+        Pass* pass = nullptr;
         std::map<int, Index> limits;
     };
 
@@ -125,6 +134,7 @@ private:
     void runDeclarator(const Type& base);
     void initialize(const Address& place, const std::vector<Range>& values, bool isList);
     void fillContainer(const Address& place, const Value& countOrSource);
+    bool runComplexDefinition();
     bool runTypeDefinition();
 
     // expressions.cpp
@@ -144,6 +154,7 @@ private:
 
     // calls.cpp
     Term call(std::string_view name, Index first, std::vector<Range> templateArguments);
+    std::vector<Value> valuesOf(const Call& call);
     Value dispatch(const Call& call);
     Value enter(const Function& function, const Call& call);
     void bindParameters(const Function& function, const Call& call);
