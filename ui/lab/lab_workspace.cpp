@@ -6,11 +6,14 @@
 #include "core/layout/trace/check_trace.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/side_panel.h"
+#include "ui/lab/diagnose/diagnose_panel.h"
 #include "ui/lab/form/setup_form.h"
 #include "ui/lab/gallery.h"
 #include "ui/lab/map/map_panel.h"
+#include "ui/lab/paste/paste_panel.h"
 #include "ui/lab/results/findings_panel.h"
 #include "ui/lab/results/replay_panel.h"
+#include "ui/lab/trace/trace_panel.h"
 
 #include <QClipboard>
 #include <QDragEnterEvent>
@@ -100,6 +103,33 @@ void LabWorkspace::addPanels() {
     m_sources->addTab(gallery, tr("Gallery"));
     connect(gallery, &Gallery::chosen, this,
             [this](const layout::Setup& example) { adopt(tr("Open an example"), example); });
+
+    auto* paste = new PastePanel;
+    m_sources->addTab(paste, tr("Paste code"));
+    connect(paste, &PastePanel::setupProduced, this,
+            [this](const layout::Setup& setup) { adopt(tr("Read code"), setup); });
+    auto* trace = new TracePanel;
+    m_sources->addTab(trace, tr("Trace"));
+    connect(trace, &TracePanel::setupProduced, this,
+            [this](const layout::Setup& setup) { adopt(tr("Open a trace"), setup); });
+    m_document.addAnnotator([paste, trace](const layout::Setup& setup, layout::Verdict& verdict) {
+        paste->annotate(setup, verdict);
+        trace->annotate(setup, verdict);
+    });
+    m_openers.emplace_back([this, paste, trace](const QString& path) {
+        if (const std::filesystem::path file = path.toStdU16String(); layout::isTraceFile(file)) {
+            m_sources->setCurrentWidget(trace);
+            trace->open(path);
+        } else if (!layout::isSetupFile(file, layout::readText(file))) {
+            m_sources->setCurrentWidget(paste);
+            paste->open(path);
+        } else {
+            return false;
+        }
+        return true;
+    });
+
+    m_centre->addTab(new DiagnosePanel(m_engines), tr("Diagnose a result"));
 }
 
 void LabWorkspace::makeActions() {
