@@ -85,7 +85,7 @@ void checkSmoothness(const Trace& trace, std::size_t number, const Array& input,
          .message =
              fmt::format("The input of call {} looks much smoother as {}, than as the plan reads it: {}.",
                          number + 1, all[1].description, all[0].description),
-         .fix = "Say which you meant: open the trace in the layout lab, or give --data-shape and "
+         .fix = "Say which you meant: pick its picture in the lab's Trace tab, or give --data-shape and "
                 "--data-pitch."});
 }
 

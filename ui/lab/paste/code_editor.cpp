@@ -22,6 +22,7 @@ CodeEditor::CodeEditor(QWidget* parent) : QPlainTextEdit(parent), m_gutter(new Q
     setFont(fixed);
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     setTabChangesFocus(true);
+    setLineWrapMode(NoWrap);
     m_gutter->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeGutter);
     connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));

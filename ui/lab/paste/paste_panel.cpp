@@ -225,6 +225,9 @@ QString PastePanel::summary() const {
     if (!reading.missingSymbols.empty()) {
         sentences << tr("The code leaves some values open. Give them below.");
     }
+    if (reading.setup.plans.empty()) {
+        sentences << tr("Until then the lab shows the earlier set-up, not this code.");
+    }
     if (!reading.unreadLines.empty()) {
         sentences << tr("The lines marked ? were not understood.");
     }
