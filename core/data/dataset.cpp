@@ -1,6 +1,6 @@
 #include "core/data/dataset.h"
 
-#include <numeric>
+#include "core/data/axis_order.h"
 
 namespace faltung {
 
@@ -44,9 +44,7 @@ Dataset withChannelsLast(Dataset data) {
     if (data.axes.empty()) {
         return data;
     }
-    std::vector<int> order(data.axes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order, [&](int axis) { return data.axes[axis] != 'c'; });
+    const std::vector<int> order = axisOrder(data.axes, {"tzyx", "c"});
     return transposed(std::move(data), order);
 }
 

@@ -4,6 +4,7 @@
 
 #include <QtEndian>
 #include <cmath>
+#include <cstring>
 #include <fmt/format.h>
 #include <sndfile.h>
 
@@ -28,19 +29,42 @@ SampleType storedType(const SF_INFO& info) {
     // clang-format on
 }
 
-/// libsndfile reads a cut WAV or AIFF as a shorter sound, so the length in its first bytes is checked.
-void requireDeclaredLength(InputFile& file) {
-    const std::string start = file.read(8);
-    const bool isBigEndian = start.starts_with("RIFX") || start.starts_with("FORM");
-    if (!isBigEndian && !start.starts_with("RIFF")) {
-        return;
+/// What a writer to a pipe puts in for a length that it cannot know: about 2 or 4 GB.
+bool isPlaceholder(Index bytes) {
+    return std::abs(bytes - 0x80000000) <= 0x1000 || (bytes >= 0xFFFFF000 && bytes <= 0xFFFFFFFF);
+}
+
+/// libsndfile reads a cut file as a shorter sound, so the container's own claims are checked here.
+void requireWhole(InputFile& file, SNDFILE* sound, const SF_INFO& info) {
+    const int container = info.format & SF_FORMAT_TYPEMASK;
+    bool isWhole = info.frames != SF_COUNT_MAX;
+    if (container == SF_FORMAT_FLAC) {
+        isWhole = isWhole && (info.frames == 0 || (sf_seek(sound, info.frames - 1, SEEK_SET) >= 0 &&
+                                                   sf_seek(sound, 0, SEEK_SET) == 0));
+    } else if (container == SF_FORMAT_OGG) {
+        constexpr char endOfStream = 4;
+        file.seek(std::max<Index>(file.size() - (1 << 17), 0));
+        const std::string tail = file.read(file.remaining());
+        const std::size_t page = tail.rfind("OggS");
+        isWhole = isWhole && page != std::string::npos && page + 5 < tail.size() &&
+                  (tail[page + 5] & endOfStream) != 0;
+    } else if (container == SF_FORMAT_RF64) {
+        isWhole = qFromLittleEndian<qint64>(&file.read(36)[28]) <= file.size();
+    } else {
+        SF_CHUNK_INFO chunk{.id_size = 4};
+        std::memcpy(chunk.id, container == SF_FORMAT_AIFF ? "SSND" : "data", chunk.id_size);
+        const SF_CHUNK_ITERATOR* samples = sf_get_chunk_iterator(sound, &chunk);
+        if (samples != nullptr && sf_get_chunk_size(samples, &chunk) == 0 && !isPlaceholder(chunk.datalen)) {
+            // AIFF may align its samples, with padding that counts in the length.
+            const Index frameBytes = std::max(sf_current_byterate(sound), 0) / info.samplerate;
+            const Index slack = container == SF_FORMAT_AIFF ? 8 + 4096 : 0;
+            const bool isPlain = (info.format & SF_FORMAT_SUBMASK) <= SF_FORMAT_DOUBLE && frameBytes > 0;
+            isWhole = chunk.datalen <= file.size() &&
+                      (!isPlain || chunk.datalen < (info.frames + 1) * frameBytes + slack);
+        }
     }
-    const Index bytes =
-        isBigEndian ? qFromBigEndian<quint32>(&start[4]) : qFromLittleEndian<quint32>(&start[4]);
-    // Writers to a pipe put in about 2 or 4 GB, and some count the first 8 bytes or a pad that they omit.
-    const bool isPlaceholder = bytes % 0x80000000 >= 0x7FFFF000 || bytes % 0x80000000 < 0x100;
-    if (!(isPlaceholder && bytes > 0x100) && bytes > file.remaining() + 8) {
-        file.require(bytes);
+    if (!isWhole) {
+        throw InputError("the file is truncated: its last samples are missing");
     }
 }
 
@@ -64,19 +88,13 @@ void readFrames(SNDFILE* sound, const SF_INFO& info, T* to, const Progress& prog
 }
 
 Dataset readSound(InputFile& file, const ReadOptions& /*options*/) {
-    requireDeclaredLength(file);
+
     SF_INFO info{};
     const SoundFile sound(sf_open(file.path().string().c_str(), SFM_READ, &info), sf_close);
     if (!sound) {
         throw InputError(fmt::format("cannot read it as sound: {}", sf_strerror(nullptr)));
     }
-    // A compressed file shows that it is cut when its last sample cannot be reached.
-    if (info.frames == SF_COUNT_MAX ||
-        (info.frames > 0 && (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC &&
-         sf_seek(sound.get(), info.frames - 1, SEEK_SET) < 0)) {
-        throw InputError("the file is truncated: its last sample is missing");
-    }
-    sf_seek(sound.get(), 0, SEEK_SET);
+    requireWhole(file, sound.get(), info);
     const SampleType type = storedType(info);
     const Precision precision =
         type == SampleType::F64 || type == SampleType::I32 ? Precision::Float64 : Precision::Float32;

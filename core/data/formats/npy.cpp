@@ -77,7 +77,7 @@ std::string readHeader(InputFile& file) {
 }
 
 /// NumPy's long double is the x87's 80 bits in 16 bytes on a PC, and is rounded to float64.
-Array readLongDoubles(InputFile& file, RawLayout layout) {
+Array readLongDoubles(InputFile& file, const RawLayout& layout) {
     if (sizeof(long double) != 16 || layout.isBigEndian || layout.isFortranOrder) {
         throw InputError("these long doubles cannot be read here; save it with .astype(float)");
     }
@@ -116,7 +116,9 @@ void writeNpy(OutputFile& file, const Dataset& data, const WriteOptions& options
     const SampleType type =
         chooseType(options, sampleTypeOf(data.values), {U8, I8, U16, I16, U32, I32, F32, F64, C64, C128});
     const Encoder encoder(data, type, options.rangeRule);
-    file.write(npyHeader(data.values.shape(), type, needsNote(data) ? noteOn(data) : ""));
+    // Without the note, a kernel that has channels of its own would take them for a space axis.
+    const bool hasNote = needsNote(data) || data.axes.ends_with('c');
+    file.write(npyHeader(data.values.shape(), type, hasNote ? noteOn(data) : ""));
     encoder.writeAll(file);
 }
 

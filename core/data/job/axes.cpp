@@ -68,14 +68,12 @@ std::string axesOfBareSignal(const Dataset& signal, const Dataset& kernel) {
     if (rank == 2 && kernelRank == 1 && shape[1] == 1) {
         return "xc";
     }
-    if (rank == 2 && kernel.isColumn && !isChannelCount(shape[1])) {
-        return "yx";
-    }
+
     const bool sharesChannels = kernel.axes.ends_with('c') && kernel.values.shape().back() == shape.back();
     const bool hasChannels =
         (rank > kernelRank || rank > 3) && (isChannelCount(shape.back()) || sharesChannels);
     const std::string axes = hasChannels ? spaceLetters(rank - 1) + 'c' : spaceLetters(rank);
-    return withSpaceRank(axes, kernelRank);
+    return withSpaceRank(axes, kernel.isColumn ? 2 : kernelRank);
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 #include "core/data/job/pairing.h"
 
+#include "core/data/axis_order.h"
 #include "core/data/formats/fits/header.h"
 #include "core/data/job/opacity.h"
 #include "core/data/job/resample.h"
 
 #include <cmath>
 #include <fmt/format.h>
-#include <numeric>
 
 namespace faltung {
 
@@ -14,12 +14,7 @@ namespace {
 
 /// The axes in the order that a field holds them: frames, space, channels.
 std::vector<int> fieldOrder(std::string_view axes) {
-    std::vector<int> order(axes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int axis) {
-        return axes[axis] == 't' ? 0 : axes[axis] == 'c' ? 2 : 1;
-    });
-    return order;
+    return axisOrder(axes, {"t", "zyx", "c"});
 }
 
 void requireReal(const Dataset& data, std::string_view role) {

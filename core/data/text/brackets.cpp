@@ -39,7 +39,7 @@ private:
         throw InputError(fmt::format("line {}: {}", m_lines[m_line].number, cause));
     }
 
-    bool isOpening() const { return m_rest.find_first_of("[{") == 0; }
+    bool isOpening() const { return m_rest.starts_with('[') || m_rest.starts_with('{'); }
 
     /// Skips the given signs and the ends of lines. False at the end of the text.
     bool skip(std::string_view signs) {
@@ -86,7 +86,7 @@ private:
             fail(fmt::format("the brackets nest deeper than {}", deepest));
         }
         m_rest.remove_prefix(1);
-        const std::size_t firstLineLength = trimmed(m_lines[m_line].text).size();
+        const std::size_t firstLineLength = depth > 0 ? npos : trimmed(m_lines[m_line].text).size();
         Shape inner;
         Index lists = 0;
         Shape rows{0};
@@ -111,7 +111,7 @@ private:
                 hasSemicolon = hasSemicolon || sign == ';';
                 m_rest.remove_prefix(1);
                 last = sign;
-            } else if (trimmed(m_rest) == "..." && depth == 0 && lists == 0 &&
+            } else if (m_rest.starts_with("...") && trimmed(m_rest) == "..." && depth == 0 && lists == 0 &&
                        trimmed(m_lines[m_line].text) != "...") {
                 m_rest = {};
                 last = '.';
@@ -134,7 +134,7 @@ private:
             inner.insert(inner.begin(), lists);
             return inner;
         }
-        return shapeOfRows(rows, hasSemicolon ? 0 : depth > 0 ? npos : firstLineLength);
+        return shapeOfRows(rows, hasSemicolon ? 0 : firstLineLength);
     }
 
     /// Whether line breaks part rows, as in MATLAB, or wrap one, as in NumPy, shows in the first line's
@@ -170,14 +170,15 @@ private:
             const char sign = m_rest.front();
             const std::size_t end = std::min(m_rest.find_first_of(",;)"), m_rest.size());
             const Number factor = parseNumber(m_rest.substr(1, end - 1)).value_or(0);
-            if (sign == '\'' && data.values.rank() <= 2 && !data.values.isComplex()) {
+            if (sign == '\'' && data.values.rank() <= 2 && !data.values.isComplex() &&
+                m_suffixes++ < deepest) {
                 data.isColumn = data.values.rank() == 1 && !data.isColumn;
                 data.values = data.values.rank() == 2 ? data.values.transposed({1, 0}) : data.values;
                 m_rest.remove_prefix(1);
                 continue;
             }
             if ((sign == '/' || sign == '*') && std::isnormal(factor.real()) && factor.imag() == 0 &&
-                m_factors++ < deepest) {
+                m_suffixes++ < deepest) {
                 for (double& value : data.values.mutableValues<double>()) {
                     value = sign == '/' ? value / factor.real() : value * factor.real();
                 }
@@ -194,7 +195,7 @@ private:
     std::string_view m_rest;
     const ReadOptions& m_options;
     Numbers m_numbers;
-    int m_factors = 0;
+    int m_suffixes = 0;
     bool m_lastWasReal = false;
     bool m_isMatrix = false;
 };

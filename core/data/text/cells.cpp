@@ -88,7 +88,7 @@ std::string_view unquoted(std::string_view cell) {
 
 std::string excerpt(std::string_view text) {
     constexpr Index longest = 30;
-    QString shown = QString::fromUtf8(text.data(), std::min(std::ssize(text), 4 * longest + 1));
+    QString shown = QString::fromStdString(std::string(text.substr(0, 4 * longest + 1)));
     std::ranges::replace_if(shown, [](QChar c) { return !c.isPrint(); }, QChar(' '));
     return (shown.size() > longest ? shown.left(longest) + "…" : shown).toStdString();
 }

@@ -49,6 +49,11 @@ std::size_t commentStart(std::string_view line) {
     return npos;
 }
 
+/// A spreadsheet saves an empty row as its delimiters, but a gap in a single column as a pair of quotes.
+bool isEmptyRow(std::string_view line) {
+    return line.find_first_not_of(" \t,;\"\x1A") == npos && line != R"("")";
+}
+
 struct Lines {
     std::vector<text::Line> content;
     std::string_view lastLeadingComment;
@@ -63,9 +68,7 @@ Lines splitLines(std::string_view text) {
         text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), std::ssize(text)));
         const std::size_t comment = commentStart(whole);
         const std::string_view line = whole.substr(0, comment);
-        // A spreadsheet saves an empty row as its delimiters.
-        if (line.find_first_not_of(" \t,;\x1A") != npos &&
-            !(line.find_first_not_of("\",;\t") == npos && line != "\"\"")) {
+        if (!isEmptyRow(line)) {
             lines.content.push_back({line, number});
         } else if (comment != npos && lines.content.empty()) {
             lines.lastLeadingComment = whole.substr(comment + 1);

@@ -218,8 +218,8 @@ std::vector<std::string> headingsOf(std::string_view header, const Attempt& atte
         }
     }
     const auto width = static_cast<std::size_t>(attempt.table.values.shape()[1]);
-    while (headings.size() > width && (headings.back().empty() || headings.front().empty())) {
-        headings.erase(headings.back().empty() ? headings.end() - 1 : headings.begin());
+    if (headings.size() > width) {
+        std::erase(headings, "");
     }
     return headings.size() == width ? headings : std::vector<std::string>();
 }

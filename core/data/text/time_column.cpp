@@ -103,7 +103,7 @@ Dataset asSeries(const Array& matrix, const AxisScale& scale) {
 Dataset fromLabelled(const Table& table, const ReadOptions& options) {
     std::vector<double> times;
     for (const std::string_view label : table.labels) {
-        QString stamp = QString::fromUtf8(label.data(), std::ssize(label));
+        QString stamp = QString::fromStdString(std::string(label));
         stamp = stamp.indexOf(':') == 2 ? "1970-01-01T" + stamp : stamp;
         QDateTime time = QDateTime::fromString(stamp, Qt::ISODateWithMs);
         if (time.timeSpec() == Qt::LocalTime) {

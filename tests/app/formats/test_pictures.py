@@ -79,3 +79,11 @@ def test_transparent_pixels_do_not_bleed(faltung):
     seen = result[..., 3] > 0
     assert (result[seen][:, :3] == (255, 0, 0)).all()
     assert 64 < result[8, 16, 3] < 128
+
+
+def test_colours_saved_as_npy_stay_apart_under_a_kernel_with_channels(faltung):
+    Image.new("RGB", (9, 8), (0, 90, 0)).save("a.png")
+    np.save("k.npy", np.ones((3, 3, 3)))
+    faltung("convolve", "a.png", "k.npy", "-o", "b.npy")
+    faltung("convolve", "b.npy", "k.npy", "-o", "c.npy")
+    assert_allclose(np.load("c.npy")[4, 4], [0, 90 * 81, 0], atol=0.01)

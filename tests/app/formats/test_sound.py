@@ -1,3 +1,6 @@
+import ctypes.util
+import struct
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -59,3 +62,27 @@ def test_sound_needs_a_rate(faltung):
     assert "--rate" in faltung("convert", "a.npy", "-o", "b.wav", status=2).stderr
     faltung("convert", "a.npy", "-o", "b.wav", "--rate", 1000)
     assert wavfile.read("b.wav")[0] == 1000
+
+
+def test_a_wav_from_a_pipe_is_read_and_a_cut_one_refused(faltung, load, here):
+    wavfile.write("a.wav", 8000, np.arange(100, dtype="i2"))
+    whole = (here / "a.wav").read_bytes()
+    (here / "piped.wav").write_bytes(whole[:4] + b"\xff" * 4 + whole[8:40] + b"\xff" * 4 + whole[44:])
+    assert load("piped.wav").shape == (100,)
+    (here / "cut.wav").write_bytes(whole[:-4])
+    assert "truncated" in faltung("convert", "cut.wav", "-o", "-", status=2).stderr
+
+
+def test_ogg(faltung, load, here):
+    tone = 0.5 * np.sin(np.arange(80000) * 0.1)
+    library = ctypes.CDLL(ctypes.util.find_library("sndfile"))
+    library.sf_open.restype = ctypes.c_void_p
+    writing, ogg_vorbis = 0x20, 0x200060
+    info = ctypes.create_string_buffer(struct.pack("qiiiii", 0, 8000, 1, ogg_vorbis, 0, 0), 32)
+    file = ctypes.c_void_p(library.sf_open(b"a.ogg", writing, info))
+    library.sf_write_double(file, tone.ctypes, ctypes.c_int64(tone.size))
+    library.sf_close(file)
+    assert_allclose(load("a.ogg"), tone, atol=0.1)
+    whole = (here / "a.ogg").read_bytes()
+    (here / "cut.ogg").write_bytes(whole[: whole.rindex(b"OggS")])
+    assert "truncated" in faltung("convert", "cut.ogg", "-o", "-", status=2).stderr

@@ -34,8 +34,7 @@ std::vector<Reading> readingsOf(const std::string& text) {
 TEST(Text, OneMatrixInEverySpelling) {
     for (const char* text : {
              "1.5,-2,3\n4,5,60\n",
-             "\xEF\xBB\xBF"
-             "1.5, -2, 3\r\n4, 5, 60\r\n",
+             "\uFEFF1.5, -2, 3\r\n4, 5, 60\r\n",
              "1,5;-2;3\r4;5;60",
              "1,5\t-2\t3\n4\t5\t60",
              "  1,5  -2 3\n  4 \t 5 60",

@@ -1,3 +1,4 @@
+#include "core/data/axis_order.h"
 #include "core/data/formats/fits/fits_file.h"
 #include "core/data/formats/fits/header.h"
 #include "core/data/io/encoder.h"
@@ -5,7 +6,6 @@
 
 #include <fmt/format.h>
 #include <map>
-#include <numeric>
 
 namespace faltung::fits {
 
@@ -18,10 +18,7 @@ struct Coding {
 
 /// Viewers show the last two axes as the picture, so channels go first.
 Dataset withChannelsFirst(const Dataset& data) {
-    std::vector<int> order(data.values.rank());
-    std::iota(order.begin(), order.end(), 0);
-    std::rotate(order.begin(), order.end() - (data.axes.ends_with('c') ? 1 : 0), order.end());
-    return transposed(data, order);
+    return data.axes.empty() ? data : transposed(data, axisOrder(data.axes, {"c", "tzyx"}));
 }
 
 void writeScales(const File& file, const Dataset& data) {

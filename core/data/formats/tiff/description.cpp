@@ -60,7 +60,8 @@ void readImageJ(const QString& description, const File& file, Stack& stack) {
 
 void readOme(const QString& description, Index samplesPerPixel, Stack& stack) {
     QXmlStreamReader xml(description);
-    while (!xml.atEnd() && !(xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"Pixels")) {
+    while (!xml.atEnd() && xml.name() != u"Pixels") {
+        xml.readNext();
     }
     const QXmlStreamAttributes pixels = xml.attributes();
     // The order is given fastest first, and SizeC counts a pixel's colours too.

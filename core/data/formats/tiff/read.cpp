@@ -1,3 +1,4 @@
+#include "core/data/axis_order.h"
 #include "core/data/formats/tiff/page.h"
 #include "core/data/io/note.h"
 #include "core/data/io/samples.h"
@@ -41,7 +42,8 @@ std::vector<float> paletteOf(const File& file, const Pixels& pixels) {
     }
     std::vector<float> palette(std::size_t{3} << pixels.bits);
     for (std::size_t i = 0; i < palette.size(); ++i) {
-        palette[i] = colours.at(i % 3)[i / 3];
+        const std::size_t index = i / 3;
+        palette[i] = colours.at(i % 3)[index];
     }
     // Entries should have 16 bits, but some writers put in 8.
     if (std::ranges::max(palette) > 255) {
@@ -109,11 +111,7 @@ Dataset arranged(Dataset data, Stack stack) {
         data.scales.push_back(std::array{stack.t, stack.z, stack.y, stack.x, AxisScale{}}.at(
             std::string_view("tzyxc").find(letter)));
     }
-    std::vector<int> order(shape.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {},
-                             [&](int axis) { return std::string_view("tzyxc").find(data.axes[axis]); });
-    return transposed(std::move(data), order);
+    return transposed(data, axisOrder(data.axes, {"t", "z", "y", "x", "c"}));
 }
 
 } // namespace

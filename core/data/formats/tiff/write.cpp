@@ -1,9 +1,8 @@
+#include "core/data/axis_order.h"
 #include "core/data/formats/picture.h"
 #include "core/data/formats/tiff/tiff_file.h"
 #include "core/data/io/encoder.h"
 #include "core/data/io/samples.h"
-
-#include <numeric>
 
 namespace faltung::tiff {
 
@@ -34,10 +33,7 @@ Book bookOf(const Dataset& data) {
                           std::ranges::count(data.values.shape(), 1) == 0;
 
     if (hasChannels && book.stack.isImageJ && data.hasChannelPages) {
-        std::vector<int> order(rank);
-        std::iota(order.begin(), order.end(), 0);
-        std::rotate(order.end() - 3, order.end() - 1, order.end());
-        book.data = transposed(book.data, order);
+        book.data = transposed(book.data, axisOrder(axes, {"tz", "c", "yx"}));
         axes = book.data.axes;
     }
     Shape shape = book.data.values.shape();
