@@ -21,7 +21,7 @@ QString run(QFileDialog& dialog) {
 }
 
 QString firstEndingOf(const QString& filter) {
-    return filter.section("*.", 1, 1).remove(')').trimmed();
+    return filter.section("*.", 1, 1).section(')', 0, 0).trimmed();
 }
 
 } // namespace

@@ -1,0 +1,141 @@
+#include "tests/ui/files/file_fixture.h"
+#include "ui/files/file_actions.h"
+#include "ui/project/project_actions.h"
+#include "ui/project/project_json.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QSignalSpy>
+
+namespace faltung::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::HasSubstr;
+using testing::Pointwise;
+using testing::ThrowsMessage;
+
+class Projects : public FileFixture {
+protected:
+    ProjectActions& actions() { return driver.window().explore().files().project(); }
+    bool isModified() { return driver.session().document().isModified(); }
+};
+
+/// Differs from the defaults wherever version 1 can. projects/version-1.faltung holds it.
+Project sampleProject() {
+    Project project{.scene = {.normalisesKernel = true, .axes = "yx", .precision = Precision::Float64}};
+    project.scene.signal.source =
+        Source::of({.values = Array::of({2, 3}, {1, 2, 3, 4, 5, 6}, Precision::Float32),
+                    .axes = "yx",
+                    .scales = {{0.25, "µm", -1}, {0.1, "µm"}},
+                    .name = "célula.fits",
+                    .fullScale = 255,
+                    .fitsHeader = {"CRPIX1  = 2.5"}});
+    project.scene.signal.drawing = {
+        std::make_shared<Stroke>(Stroke{.kind = Stroke::Kind::Sample, .points = {{1, 0}}, .value = 11})};
+    project.scene.kernel.source = {parseGenerator("box:size=3")};
+    project.scene.options = {
+        .boundary = Boundary::Wrap, .originRule = OriginRule::Custom, .origin = {1, 0}, .correlate = true};
+    project.views = {
+        .component = Component::Phase, .layout = {.isHalf = true}, .wipe = 0.1, .activeView = resultView};
+    project.views.looks[resultView] = {"Ember", std::pair(-1.0, 9.5), Stretch::SquareRoot};
+    project.views.viewports[kernelView] = {{0.3, 0.6}, 2};
+    return project;
+}
+
+TEST_F(Projects, AFileOfVersion1StillOpens) {
+    const Project expected = sampleProject();
+    driver.window().explore().files().open(Role::Signal, KEPT_PROJECTS "/version-1.faltung");
+    finish();
+    EXPECT_EQ(sceneToJson(driver.session().scene()), sceneToJson(expected.scene));
+    EXPECT_TRUE(driver.session().settings() == expected.views);
+    // Both rows sum to 15, so each wrapped 3×3 box holds 45.
+    EXPECT_THAT(valuesOf(Stage::Signal), testing::ElementsAre(1, 11, 3, 4, 5, 6));
+    EXPECT_THAT(valuesOf(Stage::Result), Pointwise(DoubleNear(1e-12), std::vector(6, 5.0)));
+}
+
+TEST_F(Projects, ReopensToTheSameNumbers) {
+    drawOnSignal();
+    const std::vector<double> result = valuesOf(Stage::Result);
+    onFileDialog(pathOf("lesson"));
+    driver.press({"Ctrl+S"});
+    finish();
+    EXPECT_FALSE(isModified());
+    EXPECT_THAT(driver.window().windowTitle().toStdString(), HasSubstr("lesson"));
+    paste("1 2 3");
+    onFileDialog(pathOf("lesson.faltung"));
+    onQuestion("Discard");
+    driver.press({"Ctrl+Shift+O"});
+    finish();
+    EXPECT_EQ(valuesOf(Stage::Result), result);
+}
+
+TEST_F(Projects, UnsavedWorkIsNeverLostUnasked) {
+    drawOnSignal();
+    const Scene work = driver.session().scene();
+    onQuestion("Cancel");
+    paste("1 2 3");
+    onQuestion("Cancel");
+    driver.trigger("New project");
+    onQuestion("Cancel");
+    EXPECT_FALSE(driver.window().close());
+    EXPECT_FALSE(actions().saveTo(pathOf("no/such/folder.faltung")));
+    EXPECT_TRUE(driver.session().scene() == work && isModified());
+
+    onQuestion("Save");
+    onFileDialog(pathOf("kept.faltung"));
+    EXPECT_TRUE(driver.window().close());
+    EXPECT_EQ(sceneToJson(readProject(pathOf("kept.faltung").toStdString()).scene), sceneToJson(work));
+}
+
+TEST_F(Projects, WorkThatACrashLeftIsOfferedBack) {
+    const QDir folder(pathOf("recovery"));
+    {
+        Recovery living(folder.path(), sampleProject, nullptr);
+        const QSignalSpy updates(&living, &Recovery::updated);
+        living.noteChange();
+        WindowDriver::waitUntil([&] { return !updates.isEmpty(); });
+        EXPECT_FALSE(Recovery(folder.path(), {}, nullptr).findOrphan()) << "its window is still open";
+        QFile::copy(folder.filePath(folder.entryList({"*.faltung"}).at(0)), folder.filePath("dead.faltung"));
+    }
+    onQuestion("Restore");
+    actions().startRecovery(folder.path());
+    finish();
+    EXPECT_EQ(sceneToJson(driver.session().scene()), sceneToJson(sampleProject().scene));
+    EXPECT_TRUE(isModified());
+    // The copy stays until the work is saved.
+    WindowDriver::waitUntil([&] { return !folder.exists("dead.faltung"); });
+    EXPECT_EQ(QDir(folder.path()).entryList({"*.faltung"}).size(), 1);
+    ASSERT_TRUE(actions().saveTo(pathOf("safe.faltung")));
+    WindowDriver::waitUntil([&] { return QDir(folder.path()).entryList({"*.faltung"}).isEmpty(); });
+}
+
+TEST(ProjectFile, ADamagedOneIsRefusedOrReadsTheSame) {
+    const QTemporaryDir folder;
+    QFile kept(KEPT_PROJECTS "/version-1.faltung");
+    ASSERT_TRUE(kept.open(QFile::ReadOnly));
+    const QByteArray whole = kept.readAll();
+    for (qsizetype at = 0; at < whole.size(); ++at) {
+        QByteArray bytes = at % 5 == 0 ? whole.left(at + 1) : whole;
+        bytes[at] = static_cast<char>(~bytes[at]);
+        QFile file(folder.filePath(QString("%1.faltung").arg(at)));
+        ASSERT_TRUE(file.open(QFile::WriteOnly | QFile::Unbuffered) && file.write(bytes) > 0);
+        try {
+            const Scene scene = readProject(file.fileName().toStdString()).scene;
+            ASSERT_EQ(sceneToJson(scene), sceneToJson(sampleProject().scene));
+            ASSERT_THAT(scene.signal.source.data->values.toVector(), testing::ElementsAre(1, 2, 3, 4, 5, 6));
+        } catch (const InputError& refusal) {
+            ASSERT_THAT(refusal.what(), HasSubstr(".faltung: "));
+        }
+    }
+}
+
+TEST(ProjectFile, IndicesAreChecked) {
+    EXPECT_THAT([] { viewsFromJson({{"activeView", 6}}); }, ThrowsMessage<InputError>(HasSubstr("views")));
+    const QJsonObject scene =
+        QJsonDocument::fromJson(R"({"signal": {"drawing": [{"depthAxis": 3}]}})").object();
+    EXPECT_THAT([&] { sceneFromJson(scene, {}); }, ThrowsMessage<InputError>(HasSubstr("drawing")));
+}
+
+} // namespace
+} // namespace faltung::test
