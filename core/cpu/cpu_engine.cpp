@@ -1,6 +1,7 @@
 #include "core/cpu/cpu_engine.h"
 
 #include "core/cpu/cpu_convolver.h"
+#include "core/cpu/cpu_deconvolver.h"
 #include "core/cpu/cpu_device.h"
 #include "core/cpu/fftw_plan_runner.h"
 #include "core/engine/generic/generic_engine.h"
@@ -24,6 +25,10 @@ public:
 
     std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
         return makeCpuConvolver(geometry, kernel);
+    }
+
+    std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
+        return makeCpuDeconvolver(method, blur);
     }
 
     std::unique_ptr<Presenter> makePresenter() override {

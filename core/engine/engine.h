@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/engine/geometry.h"
+#include "core/engine/restore/deconvolver.h"
 
 #include <memory>
 #include <optional>
@@ -50,6 +50,9 @@ public:
     /// For the result alone. Works at the kernel's precision. Throws InputError for a kernel that holds
     /// a NaN or an infinity, or that sums to zero under NanRule::Interpolate.
     virtual std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) = 0;
+
+    /// For one channel of one frame; core/engine/restore/restoration.h has what callers want.
+    virtual std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) = 0;
 
     /// For all six stages, kept resident.
     virtual std::unique_ptr<Workbench> makeWorkbench(Precision precision) = 0;

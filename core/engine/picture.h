@@ -24,8 +24,16 @@ enum class Stage {
     WindowedSpectrum,
     /// Whatever the caller put there, to be shown like the rest.
     Extra,
+    /// A deconvolution's estimate, and the signal less the blurred estimate. The caller puts them there too.
+    Restored,
+    Residual,
 };
-constexpr int stageCount = 12;
+constexpr int stageCount = 14;
+
+/// Put there by the caller, and no input of another stage.
+constexpr bool isGuest(Stage stage) {
+    return stage == Stage::Extra || stage == Stage::Restored || stage == Stage::Residual;
+}
 
 constexpr bool isSpectrum(Stage stage) {
     return stage == Stage::SignalSpectrum || stage == Stage::KernelSpectrum || stage == Stage::Product ||

@@ -40,6 +40,7 @@ public:
     virtual void setKernel(const Field& kernel) = 0;
     virtual void setGeometry(const Geometry& geometry) = 0;
     virtual void setExtra(const Field& field) = 0;
+    virtual void setRestoration(const Field& restored, const Field& residual) = 0;
     virtual void setWindow(const CosineWindow& window) = 0;
 
     /// Overwrites a box of the signal.
@@ -65,7 +66,7 @@ public:
     virtual WorkbenchStatistics finish() = 0;
 };
 
-/// The extent of a stage; for a spectrum, in full. Stage::Extra has the output's.
+/// The extent of a stage; for a spectrum, in full. A guest has the output's.
 Extent extentOf(Stage stage, const Geometry& geometry);
 
 } // namespace faltung

@@ -2,6 +2,7 @@
 
 #include "core/engine/generic/generic_engine.h"
 #include "gpu/engine/cuda_convolver.h"
+#include "gpu/engine/cuda_deconvolver.h"
 #include "gpu/engine/cuda_device.cuh"
 #include "gpu/interop/gl_presenter.h"
 #include "gpu/layout/cufft_plan_runner.h"
@@ -17,6 +18,10 @@ public:
 
     std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
         return makeCudaConvolver(geometry, kernel);
+    }
+
+    std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
+        return makeCudaDeconvolver(method, blur);
     }
 
     std::unique_ptr<Presenter> makePresenter() override { return makeGlPresenter(); }

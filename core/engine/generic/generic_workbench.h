@@ -11,6 +11,10 @@ public:
     void setSignal(const Field& signal) override { m_stages.setInput(Stage::Signal, signal); }
     void setKernel(const Field& kernel) override { m_stages.setInput(Stage::Kernel, kernel); }
     void setExtra(const Field& field) override { m_stages.setInput(Stage::Extra, field); }
+    void setRestoration(const Field& restored, const Field& residual) override {
+        m_stages.setInput(Stage::Restored, restored);
+        m_stages.setInput(Stage::Residual, residual);
+    }
     void setGeometry(const Geometry& geometry) override { m_stages.setGeometry(geometry); }
     void setWindow(const CosineWindow& window) override { m_stages.setWindow(window); }
     void patchSignal(const Field& patch, const Index3& first) override { m_stages.patchSignal(patch, first); }

@@ -64,7 +64,7 @@ public:
         input.extent = field.extent;
         input.isFresh = true;
         input.history.replace();
-        if (stage != Stage::Extra) {
+        if (!isGuest(stage)) {
             invalidateAfter(stage);
             m_resultSignalVersion = 0;
         }
@@ -219,7 +219,7 @@ private:
 
     void compute(Stage stage) {
         if (at(Stage::Signal).extent != m_geometry.signal || at(Stage::Kernel).extent != m_geometry.kernel ||
-            stage == Stage::Signal || stage == Stage::Kernel || stage == Stage::Extra) {
+            stage == Stage::Signal || stage == Stage::Kernel || isGuest(stage)) {
             throw Error("a stage was asked for before its inputs were set");
         }
         const T* signal = at(Stage::Signal).values.data();

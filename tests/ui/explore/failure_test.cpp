@@ -26,6 +26,9 @@ public:
     std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
         return m_cpu->makeConvolver(geometry, kernel);
     }
+    std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
+        return m_cpu->makeDeconvolver(method, blur);
+    }
     std::unique_ptr<PlanRunner> makePlanRunner() override { return m_cpu->makePlanRunner(); }
     Field halfSpectrum(const Field& signal) override { return m_cpu->halfSpectrum(signal); }
     Field fromHalfSpectrum(const Field& half, const Index3& size) override {

@@ -1,0 +1,59 @@
+#pragma once
+
+// What both methods do with whole arrays on the device.
+
+#include "core/engine/generic/resident_convolver.h"
+#include "core/engine/generic/summary.h"
+
+#include <numeric>
+
+namespace faltung {
+
+/// Calls `body(i)` for each i below `count`.
+template <class Device, class Body>
+void forEachIndex(Device& device, Index count, Body body) {
+    device.forEach(1, lineOf(count), FALTUNG_LAMBDA(Index, Index3 at) { body(at[2]); });
+}
+
+/// The sum of `read(i)` for each i below `count`, in float64 and in a fixed order. Waits.
+template <class Device, class Read>
+double sumOver(Device& device, Buffer<double>& scratch, Index count, Read read) {
+    // A core reads a stretch, and the threads of a card read side by side.
+    const Index pieces = std::clamp<Index>(count / 256, 1, Device::isHost ? 256 : 16384);
+    const Index each = divideUp(count, pieces);
+    const Index pieceStride = Device::isHost ? each : 1;
+    const Index stride = Device::isHost ? 1 : pieces;
+    double* sums = scratch.resize(device, pieces);
+    device.forEach(
+        1, lineOf(pieces),
+        FALTUNG_LAMBDA(Index, Index3 piece) {
+            double sum = 0;
+            for (Index n = 0, i = piece[2] * pieceStride; n < each && i < count; ++n, i += stride) {
+                sum += read(i);
+            }
+            sums[piece[2]] = sum;
+        },
+        each);
+    const std::vector<double> partial = scratch.toVector(device, pieces);
+    return std::accumulate(partial.begin(), partial.end(), 0.0);
+}
+
+/// A host array of `extent` that holds `value(position)`. Waits.
+template <class T, class Device, class Value>
+Field collect(Device& device, Buffer<T>& scratch, const Extent& extent, Value value) {
+    Field field{Array::uninitialized(extent.shape(), precisionOf<T>), extent};
+    const Index3 size = extent.size;
+    T* host = field.values.mutableValues<T>().data();
+    T* values = Device::isHost ? host : scratch.resize(device, size.volume());
+    device.forEach(1, size, FALTUNG_LAMBDA(Index, Index3 at) { values[size.offsetOf(at)] = value(at); });
+    if constexpr (!Device::isHost) {
+        device.download(host, values, field.values.bytes());
+    }
+    return field;
+}
+
+FALTUNG_HD bool isWithin(const Index3& position, const Index3& size) {
+    return position[0] < size[0] && position[1] < size[1] && position[2] < size[2];
+}
+
+} // namespace faltung

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "core/engine/restore/generic/completion.h"
+
+namespace faltung {
+
+/// Keeps the completed signal's spectrum, so that another balance costs one product and one C2R.
+/// Functions with device lambdas are public, because nvcc asks for that.
+template <class Device, class T>
+class Wiener final : public Deconvolver {
+public:
+    explicit Wiener(const Blur& blur)
+        : m_geometry(blur.geometry), m_layout(layOutWiener(blur.geometry, blur.surround)),
+          m_isOpen(blur.surround == Surround::Open),
+          m_gain(checkKernel(blur.kernel, NanRule::Propagate).absoluteSum.front()) {
+        const Index3& size = m_layout.size;
+        m_kernel.assign(m_device, blur.kernel.values.values<T>().data(), blur.kernel.values.size());
+        m_filter.prepare(m_device, m_geometry, m_kernel.data(), size,
+                         m_padded.resize(m_device, size.volume()));
+    }
+
+    void setSignal(const Field& signal) override {
+        const Index3 size = m_layout.size;
+        const Index3 inner = m_geometry.signal.size;
+        const T* y = onDevice(m_device, m_input, signal.values.values<T>().data(), inner.volume());
+        const bool hasGaps = m_surveyor.survey(m_device, y, inner.volume()).hasGaps;
+        const T outside = m_isOpen ? NAN : 0;
+        T* padded = m_padded.data();
+        m_device.forEach(
+            1, size, FALTUNG_LAMBDA(Index, Index3 at) {
+                padded[size.offsetOf(at)] = isWithin(at, inner) ? y[inner.offsetOf(at)] : outside;
+            });
+        if (hasGaps || m_isOpen) {
+            bridge();
+            complete(y, hasGaps);
+        }
+        m_device.forward(size, 1, m_padded.data(), m_signalBins.resize(m_device, halved(size).volume()));
+    }
+
+    /// A first guess at all that is unknown.
+    void bridge() {
+        const Index3 size = m_layout.size;
+        Buffer<T> other;
+        const T* from = m_padded.data();
+        T* to = other.resize(m_device, size.volume());
+        forEachIndex(m_device, size.volume(), FALTUNG_LAMBDA(Index i) { to[i] = from[i]; });
+        for (int axis = 2; axis >= 3 - m_geometry.signal.rank; --axis) {
+            bridgeGaps(m_device, size, axis, m_padded.data(), other.data());
+            std::swap(m_padded, other);
+        }
+        m_device.finish();
+    }
+
+    void complete(const T* y, bool hasGaps) {
+        const Index3 size = m_layout.size;
+        const Index3 inner = m_geometry.signal.size;
+        const bool isOpen = m_isOpen;
+        const double balance = WienerLayout::completionBalance * m_gain * m_gain;
+        const auto isUnknown = FALTUNG_LAMBDA(Index3 at) {
+            return isWithin(at, inner) ? isGap(y[inner.offsetOf(at)]) : isOpen;
+        };
+        const std::vector<WienerLayout::Slab> whole{{.box = {{}, size}}};
+        for (const WienerLayout::Slab& slab : hasGaps || m_layout.slabs.empty() ? whole : m_layout.slabs) {
+            Completion<Device, T>(m_device, m_geometry, m_kernel.data(), slab)
+                .complete(m_device, m_padded.data(), size, balance, isUnknown);
+        }
+    }
+
+    void step(double balance) override { m_balance = balance; }
+
+    Field estimate() override {
+        m_filter.restore(m_device, m_signalBins.data(), m_balance, work(), m_padded.data());
+        return cropped();
+    }
+
+    Field residual() override {
+        m_filter.misfit(m_device, m_signalBins.data(), m_balance, work(), m_padded.data());
+        return cropped();
+    }
+
+    Field cropped() {
+        const T* padded = m_padded.data();
+        const Index3 size = m_layout.size;
+        return collect(
+            m_device, m_input, m_geometry.signal,
+            FALTUNG_LAMBDA(Index3 at) { return padded[size.offsetOf(at)]; });
+    }
+
+private:
+    Complex<T>* work() { return m_work.resize(m_device, halved(m_layout.size).volume()); }
+
+    Device m_device;
+    Geometry m_geometry;
+    WienerLayout m_layout;
+    bool m_isOpen;
+    double m_gain;
+    double m_balance = 0;
+    WienerFilter<Device, T> m_filter;
+    Buffer<T> m_kernel;
+    Buffer<T> m_input;
+    Buffer<T> m_padded;
+    Buffer<Complex<T>> m_signalBins;
+    Buffer<Complex<T>> m_work;
+    Surveyor<Device> m_surveyor;
+};
+
+} // namespace faltung

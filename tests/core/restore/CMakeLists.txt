@@ -1,0 +1,1 @@
+faltung_test(restore_tests FOLDERS . LIBRARIES faltung_core)
