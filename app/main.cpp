@@ -9,6 +9,7 @@ namespace faltung {
 Action declareCheck(CLI::App& parser);
 Action declareConvert(CLI::App& parser);
 Action declareConvolve(CLI::App& parser);
+Action declareDeconvolve(CLI::App& parser);
 Action declareSpectrum(CLI::App& parser);
 Action declareDiagnose(CLI::App& parser);
 Action declareTrace(CLI::App& parser);
@@ -18,6 +19,7 @@ namespace {
 
 const Command commands[] = {
     {"convolve", "Convolve one or more signals with a kernel", declareConvolve},
+    {"deconvolve", "Undo a blur, by Wiener or Richardson-Lucy", declareDeconvolve},
     {"spectrum", "Write a signal's Fourier transform", declareSpectrum},
     {"convert", "Write a file in another format", declareConvert},
     {"check", "Find the mistakes in a cuFFT layout", declareCheck},

@@ -14,23 +14,27 @@ void addSignalFlags(CLI::App& parser, JobOptions& job) {
     addChoice<Precision>(parser, "--precision", job.precision, "The precision of the transforms", true);
 }
 
-void addConvolutionFlags(CLI::App& parser, JobOptions& job) {
-    Options& options = job.options;
+void addOriginFlag(CLI::App& parser, Options& options) {
     const auto setOrigin = [&options](const std::string& text) {
         const bool isNamed = text == "scipy" || text == "matlab";
         options.originRule = isNamed ? fromName<OriginRule>(text, "--origin") : OriginRule::Custom;
         options.origin = isNamed ? Shape() : parseSizes(text, "--origin, unless scipy or matlab,");
     };
+    parser
+        .add_option_function<std::string>("--origin", setOrigin,
+                                          "The kernel's sample that lies over the output")
+        ->type_name("scipy|matlab|I,J");
+}
+
+void addConvolutionFlags(CLI::App& parser, JobOptions& job) {
+    Options& options = job.options;
     const auto setFftSize = [&options](const std::string& text) {
         options.fftSize = parseSizes(text, "--fft-size");
     };
     addChoice<Mode>(parser, "--mode", job.mode,
                     "The size of the result; same by default, and full for sound");
     addChoice<Boundary>(parser, "--boundary", options.boundary, "How the signal continues past its edges");
-    parser
-        .add_option_function<std::string>("--origin", setOrigin,
-                                          "The kernel's sample that lies over the output")
-        ->type_name("scipy|matlab|I,J");
+    addOriginFlag(parser, options);
     parser.add_flag("--correlate", options.correlate, "Correlate instead");
     parser
         .add_option_function<std::string>("--fft-size", setFftSize,

@@ -9,6 +9,8 @@ namespace faltung {
 /// --axes and --precision.
 void addSignalFlags(CLI::App& parser, JobOptions& job);
 
+void addOriginFlag(CLI::App& parser, Options& options);
+
 /// --mode, --boundary, --origin, --correlate, --fft-size, --nan and --algorithm.
 void addConvolutionFlags(CLI::App& parser, JobOptions& job);
 
