@@ -1,7 +1,7 @@
 # What the CUDA module may link: no Qt, and no FFTW, whose licence is the GPL.
 faltung_library(faltung_core FOLDERS base array engine generators PUBLIC fmt::fmt PRIVATE TBB::tbb)
 
-foreach(part cpu data layout scene)
+foreach(part cpu data export layout scene)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})
     endif()

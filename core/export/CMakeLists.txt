@@ -1,0 +1,1 @@
+faltung_library(faltung_export FOLDERS . PUBLIC faltung_core)

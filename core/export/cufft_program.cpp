@@ -1,0 +1,81 @@
+#include "core/engine/convolve.h"
+#include "core/export/code_text.h"
+#include "core/export/cuda_snippets.h"
+
+#include <fmt/format.h>
+
+namespace faltung {
+
+namespace {
+
+using namespace code;
+
+std::string types(bool isDouble) {
+    return fmt::format("\nusing Real = cufft{0}Real;\nusing Complex = cufft{0}Complex;\n"
+                       "constexpr cufftType forwardType = CUFFT_{1}, inverseType = CUFFT_{2};\n"
+                       "const auto execForward = cufftExec{1};\nconst auto execInverse = cufftExec{2};\n",
+                       isDouble ? "Double" : "", isDouble ? "D2Z" : "R2C", isDouble ? "Z2D" : "C2R");
+}
+
+std::string sizes(const Geometry& geometry) {
+    std::string text = "\n";
+    const auto add = [&](const char* name, const Index3& size, const std::string& remark = {}) {
+        text += fmt::format("constexpr Size {}{{{}}};{}\n", name, fmt::join(size.at, ", "),
+                            remark.empty() ? "" : " // " + remark);
+    };
+    add("signalSize", geometry.signal.size);
+    add("kernelSize", geometry.kernel.size);
+    add("resultSize", geometry.output.size);
+    add("fftSize", geometry.fftSize, explainFftSize(geometry));
+    add("start", geometry.start, "Where the result begins in the full convolution.");
+    add("before", geometry.before, "Samples of border, before the signal and after it.");
+    add("after", geometry.after);
+    return text + fmt::format("constexpr Index frames = {}, signalChannels = {}, kernelChannels = {};\n"
+                              "constexpr bool correlates = {};\n",
+                              geometry.signal.frames, geometry.signal.channels, geometry.kernel.channels,
+                              geometry.flipKernel);
+}
+
+std::string definition(const char* name, const Operand& operand) {
+    const Array& values = operand.field.values;
+    if (operand.file.empty()) {
+        return fmt::format("\nconst Values {}{{{}}};\n", name, valueLines(operand.field, "NAN"));
+    }
+    return fmt::format("\nconst Values {} = load<{}>({}, {});\n", name,
+                       values.precision() == Precision::Float32 ? "float" : "double", literal(operand.file),
+                       values.size());
+}
+
+} // namespace
+
+std::string cufftProgram(const Computation& computation) {
+    const auto& [signal, kernel, options, deconvolution] = computation;
+    if (deconvolution) {
+        throw InputError("a cuFFT program is made of a convolution, and this is a deconvolution");
+    }
+    const Geometry geometry = makeGeometry(signal.field.extent, kernel.field.extent, options);
+    checkKernel(kernel.field, options.nanRule);
+    const bool meetsGaps = hasGaps(signal.field);
+
+    std::string text = fmt::format("// {}. Made by Faltung.\n//\n"
+                                   "//     nvcc -std=c++17 convolve.cu -lcufft -o convolve\n"
+                                   "//     ./convolve          prints the result\n"
+                                   "//     ./convolve FILE     writes it as raw float64\n\n{}{}",
+                                   summaryOf(geometry, options.mode), cuda::includes, cuda::basics);
+    // Counting gaps, and dividing by the weight that they leave, needs more digits than float32 has.
+    text += types(meetsGaps || signal.field.values.precision() == Precision::Float64) + sizes(geometry);
+    text += signal.file.empty() && kernel.file.empty() ? "" : cuda::load;
+    text += definition("signalValues", signal) + definition("kernelValues", kernel);
+    text += fmt::format("\n// The sample that stands at i, under the border {}.\n"
+                        "Index continued(Index i, Index n) {{\n    return {};\n}}\n{}",
+                        nameOf(geometry.boundary), cuda::borderRules[static_cast<int>(geometry.boundary)],
+                        cuda::convolver);
+    if (meetsGaps) {
+        text += cuda::aroundGaps;
+        text += options.nanRule == NanRule::Propagate ? cuda::propagateGaps : cuda::interpolateGaps;
+    }
+    return text +
+           fmt::format(cuda::mainFunction, meetsGaps ? "aroundGaps(convolve, x, h)" : "convolve(x, h)");
+}
+
+} // namespace faltung

@@ -1,0 +1,183 @@
+#include "core/engine/convolve.h"
+#include "core/engine/restore/restoration.h"
+#include "core/engine/restore/wiener_layout.h"
+#include "core/export/code_text.h"
+#include "core/export/python_snippets.h"
+
+#include <fmt/format.h>
+
+namespace faltung {
+
+namespace {
+
+using namespace code;
+
+template <class Items>
+std::string tupleOf(const Items& items) {
+    return fmt::format("({}{})", fmt::join(items, ", "), items.size() == 1 ? "," : "");
+}
+
+/// A tuple with `item(axis)` for each space axis, and the given items for frames and channels.
+template <class Item>
+std::string perAxis(const Extent& extent, Item item, const std::string& frames, const std::string& channels) {
+    std::vector<std::string> items(extent.frames > 1 ? 1 : 0, frames);
+    for (int axis = 3 - extent.rank; axis < 3; ++axis) {
+        items.push_back(fmt::to_string(item(axis)));
+    }
+    items.resize(items.size() + (extent.channels > 1 ? 1 : 0), channels);
+    return tupleOf(items);
+}
+
+std::string spaceTuple(const Extent& extent, const Index3& values) {
+    return tupleOf(extent.resized(values).spaceShape());
+}
+
+/// How far the outputs reach past the signal, before and after it.
+std::string marginsOf(const Geometry& geometry) {
+    const auto margins = [&](int axis) {
+        return fmt::format("({}, {})", geometry.kernel.size[axis] - 1 - geometry.start[axis],
+                           geometry.start[axis] + geometry.output.size[axis] - geometry.signal.size[axis]);
+    };
+    return perAxis(geometry.output, margins, "(0, 0)", "(0, 0)");
+}
+
+/// NumPy's names are not SciPy's: its reflect is the other's mirror.
+const char* padMode(Boundary boundary) {
+    return std::array{"constant", "edge", "symmetric", "reflect", "wrap"}.at(static_cast<int>(boundary));
+}
+
+std::string definition(const char* name, const Operand& operand) {
+    if (!operand.file.empty()) {
+        return fmt::format("{} = np.load({})\n", name, literal(operand.file));
+    }
+    return fmt::format("{} = np.array([{}], np.float{}).reshape{}\n", name,
+                       valueLines(operand.field, "np.nan"), 8 * bytesOf(operand.field.values.precision()),
+                       tupleOf(operand.field.extent.shape()));
+}
+
+std::string opening(const std::string& summary, const char* modules, const Computation& computation) {
+    return fmt::format("\"\"\"{}. Made by Faltung.\"\"\"\n\nimport numpy as np\nfrom scipy import {}\n\n{}{}",
+                       summary, modules, definition("x", computation.signal),
+                       definition("h", computation.kernel));
+}
+
+/// Gives both arrays the result's axes.
+std::string matchedAxes(const Geometry& geometry) {
+    const Extent& output = geometry.output;
+    std::string text;
+    if (geometry.signal.channels < output.channels) {
+        text += fmt::format("x = np.repeat(x[..., None], {}, -1)  # One signal for all channels.\n",
+                            output.channels);
+    }
+    text += geometry.kernel.channels < output.channels ? "h = h[..., None]  # One kernel for all channels.\n"
+                                                       : "";
+    text += output.frames > 1 ? "h = h[None]  # One kernel for all frames.\n" : "";
+    Shape axes(output.rank);
+    std::ranges::generate(axes, [next = output.frames > 1 ? 1 : 0]() mutable { return next++; });
+    text += fmt::format("axes = {}\n", tupleOf(axes));
+    return text + (geometry.flipKernel ? "h = np.flip(h, axes)  # To correlate.\n" : "");
+}
+
+std::string transformAtSetSize(const Geometry& geometry) {
+    const Extent& output = geometry.output;
+    const auto zeroElsewhere = [&](auto item) { return perAxis(output, item, "0", "0"); };
+    const auto sizeOf = [&](const Index3& size, const char* array) {
+        return perAxis(
+            output, [&](int axis) { return size[axis]; }, fmt::format("len({})", array),
+            fmt::format("{}.shape[-1]", array));
+    };
+    const auto border = [&](int axis) {
+        return fmt::format("({}, {})", geometry.before[axis], geometry.after[axis]);
+    };
+    return fmt::format(
+        R"(    """One transform of a set size. What does not fit wraps around."""
+    x = np.pad(x, {}, "{}")
+    X = fft.rfftn(fold(x, {}, {}), axes=axes)
+    H = fft.rfftn(fold(h, {}, {}), axes=axes)
+    circular = fft.irfftn(X * H, {}, axes)
+    return circular[np.ix_(*(np.arange(n) % s for n, s in zip({}, circular.shape)))]
+)",
+        perAxis(output, border, "(0, 0)", "(0, 0)"), padMode(geometry.boundary),
+        zeroElsewhere([&](int axis) { return -geometry.before[axis]; }), sizeOf(geometry.fftSize, "x"),
+        zeroElsewhere([&](int axis) { return -geometry.start[axis]; }), sizeOf(geometry.fftSize, "h"),
+        spaceTuple(output, geometry.fftSize), tupleOf(output.shape()));
+}
+
+std::string convolutionScript(const Computation& computation) {
+    const Options& options = computation.options;
+    const Geometry geometry =
+        makeGeometry(computation.signal.field.extent, computation.kernel.field.extent, options);
+    const bool hasSetSize = !options.fftSize.empty();
+    checkKernel(computation.kernel.field, options.nanRule);
+    std::string text =
+        opening(summaryOf(geometry, options.mode), hasSetSize ? "fft" : "signal", computation) +
+        matchedAxes(geometry) + (hasSetSize ? python::fold : "") + "\n\ndef convolve(x, h):\n";
+    if (hasSetSize) {
+        text += transformAtSetSize(geometry);
+    } else if (geometry.boundary == Boundary::Zero &&
+               (options.mode != Mode::Same || options.originRule == OriginRule::Scipy)) {
+        text += fmt::format("    return signal.fftconvolve(x, h, \"{}\", axes)\n", nameOf(options.mode));
+    } else {
+        text += fmt::format("    return signal.fftconvolve(np.pad(x, {}, \"{}\"), h, \"valid\", axes)\n",
+                            marginsOf(geometry), padMode(geometry.boundary));
+    }
+    if (!hasGaps(computation.signal.field)) {
+        return text + "\n\ny = convolve(x, h)\n";
+    }
+    return text + (options.nanRule == NanRule::Propagate ? python::propagateGaps : python::interpolateGaps);
+}
+
+std::string wienerPart(const Geometry& plane, const Deconvolution& settings) {
+    const WienerLayout layout = layOutWiener(plane, settings.surround);
+    std::vector<std::string> slabs;
+    slabs.reserve(layout.slabs.size());
+    for (const auto& [box, axis, seam] : layout.slabs) {
+        slabs.push_back(tupleOf(Shape{axis - 3 + plane.signal.rank, box.first[axis], box.size[axis], seam}));
+    }
+    return fmt::format(
+        "balance = {}\nstart = {}\nsize = {}\noutside = {}\nslabs = [{}]\n"
+        "completion_balance, completion_steps = {}, {}\n{}{}",
+        settings.balance, spaceTuple(plane.signal, plane.start), spaceTuple(plane.signal, layout.size),
+        settings.surround == Surround::Open ? "np.nan" : "0", fmt::join(slabs, ", "),
+        WienerLayout::completionBalance, WienerLayout::completionSteps, python::fold, python::wiener);
+}
+
+std::string lucyPart(const Geometry& plane, const Deconvolution& settings) {
+    const std::string blur =
+        settings.surround == Surround::Open
+            ? python::openBlur
+            : fmt::format("border = \"{}\"\n{}", settings.surround == Surround::Wrap ? "wrap" : "constant",
+                          python::closedBlur);
+    return fmt::format("iterations = {}\nmargins = {}\n{}{}", settings.iterations, marginsOf(plane), blur,
+                       python::richardsonLucy);
+}
+
+std::string deconvolutionScript(const Computation& computation, const Deconvolution& settings) {
+    const Extent& signal = computation.signal.field.extent;
+    const Extent& kernel = computation.kernel.field.extent;
+    const Geometry plane = makeGeometry({signal.rank, signal.size}, {kernel.rank, kernel.size},
+                                        blurOptions(computation.options));
+    const bool isWiener = settings.method == Method::Wiener;
+    kernelToUndo(computation.kernel.field, settings);
+    std::string text = opening(
+        fmt::format("{} deconvolution of {} by {}, border {}", isWiener ? "Wiener" : "Richardson-Lucy",
+                    formatShape(signal.shape()), formatShape(kernel.shape()), nameOf(settings.surround)),
+        isWiener ? "fft" : "signal", computation);
+    text += fmt::format("frames, shape = {}, {}\naxes = tuple(range(len(shape)))\n", signal.frames,
+                        tupleOf(signal.spaceShape()));
+    text += plane.flipKernel ? "h = np.flip(h, axes)\n" : "";
+    text += isWiener ? "" : "h = np.maximum(h, 0)\n";
+    text += settings.keepsGain ? "" : "h = h / h.sum(axes, keepdims=True)\n";
+    text += (isWiener ? wienerPart(plane, settings) : lucyPart(plane, settings)) + python::eachPlane;
+    return text + (plane.nanRule == NanRule::Propagate ? "y[~np.isfinite(x)] = np.nan\n" : "");
+}
+
+} // namespace
+
+std::string scipyScript(const Computation& computation) {
+    return (computation.deconvolution ? deconvolutionScript(computation, *computation.deconvolution)
+                                      : convolutionScript(computation)) +
+           "print(y)\n";
+}
+
+} // namespace faltung
