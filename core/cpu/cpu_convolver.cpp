@@ -7,11 +7,9 @@
 namespace faltung {
 
 std::unique_ptr<Convolver> makeCpuConvolver(const Geometry& geometry, const Field& kernel) {
-    if (geometry.isWhole) {
-        return makeWholeConvolver<CpuDevice>(geometry, kernel);
-    }
-    return cpu::makeBlockConvolver(geometry, kernel,
-                                   cpu::possiblePlans(geometry, kernel.values.precision()).front());
+    const auto plan = cpu::choosePlan(geometry, kernel.values.precision());
+    return plan ? cpu::makeBlockConvolver(geometry, kernel, *plan)
+                : makeWholeConvolver<CpuDevice>(geometry, kernel);
 }
 
 } // namespace faltung

@@ -74,4 +74,16 @@ std::vector<Plan> possiblePlans(const Geometry& geometry, Precision precision, V
     return plans;
 }
 
+std::optional<Plan> choosePlan(const Geometry& geometry, Precision precision) {
+    if (geometry.isWhole) {
+        return {};
+    }
+    // The whole transform wins where a large kernel wraps around, for which it needs no padding.
+    const Plan plan = possiblePlans(geometry, precision).front();
+    const auto wholeBytes = static_cast<double>(geometry.fftSize.volume() * geometry.output.channels *
+                                                geometry.output.frames * bytesOf(precision));
+    return plan.estimatedSeconds < 2e-3 + 3.5e-9 * wholeBytes / threadCount() ? std::optional(plan)
+                                                                              : std::nullopt;
+}
+
 } // namespace faltung::cpu

@@ -21,4 +21,7 @@ struct Plan {
 std::vector<Plan> possiblePlans(const Geometry& geometry, Precision precision,
                                 Vectors vectors = Vectors::Widest);
 
+/// The quickest plan, or none where FFTW's whole transform is to be taken.
+std::optional<Plan> choosePlan(const Geometry& geometry, Precision precision);
+
 } // namespace faltung::cpu

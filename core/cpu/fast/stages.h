@@ -38,7 +38,7 @@ struct Stages {
     void (*filter)(const Leaves& leaves, const Complex<T>* gains);
     /// Splits the taps to the end, and leaves their gains in their place.
     void (*makeGains)(const Leaves& leaves, T scale);
-    /// Zeroes the gaps, and tells whether there were any.
+    /// Zeroes the gaps, and tells whether there were any. `count` is a multiple of four vectors.
     bool (*clearGaps)(T* samples, Index count);
 
     /// Rearranges roots in place, a vector at a time, as points are.

@@ -60,13 +60,19 @@ public:
         const Index period = size[axis] * stride;
         const Index a = modulo(first, size[axis]) * stride;
         const Index b = modulo(second, size[axis]) * stride;
-        device.forEach(
-            1, Index3{{1, planes * size.volume() / period, period}}, FALTUNG_LAMBDA(Index, Index3 at) {
-                const bool* ring = from + at[1] * period;
-                const Index i = at[2];
-                to[at[1] * period + i] = ring[i + a < period ? i + a : i + a - period] ||
-                                         ring[i + b < period ? i + b : i + b - period];
-            });
+        // Between the places where a shift wraps around, the loop is plain enough to be vectorised.
+        const std::array cuts{Index{0}, period - greater(a, b), period - lesser(a, b), period};
+        for (int part = 0; part < 3; ++part) {
+            const bool* one = from + (cuts[part] + a) % period;
+            const bool* other = from + (cuts[part] + b) % period;
+            bool* both = to + cuts[part];
+            const Index3 rings{{1, planes * size.volume() / period, cuts[part + 1] - cuts[part]}};
+            device.forEach(
+                1, rings, FALTUNG_LAMBDA(Index, Index3 at) {
+                    const Index i = at[1] * period + at[2];
+                    both[i] = one[i] | other[i];
+                });
+        }
     }
 
     /// Normalised convolution. It divides by the weight that is left, which deep in a gap is tiny, so it
@@ -80,7 +86,8 @@ public:
         double* lost = m_reals[1].resize(device, planes * volume);
         Complex<double>* kernelBins = m_spectra[0].resize(device, geometry.kernel.channels * bins);
         Complex<double>* signalBins = m_spectra[1].resize(device, planesOf(geometry.signal) * bins);
-        Complex<double>* product = m_spectra[2].resize(device, planes * bins);
+        Complex<double>* product =
+            planes == planesOf(geometry.signal) ? signalBins : m_spectra[2].resize(device, planes * bins);
 
         padKernel(device, geometry, kernel, lost);
         device.forward(geometry.fftSize, geometry.kernel.channels, lost, kernelBins);

@@ -17,7 +17,7 @@ double estimateMicroseconds(const Plan& plan, Precision precision, const Limits&
     const Index piecesEach = divideUp(blocking.jobs() * plan.pieces(), limits.processors);
     const double kilowordsEach = words * static_cast<double>(piecesEach * plan.pieceLength) / 1000;
     if (plan.pieces() == 1) {
-        constexpr std::array arithmetic{0.8, 0.77, 0.85};
+        constexpr std::array arithmetic{0.78, 0.75, 0.85};
         const auto outputs = static_cast<double>(blocking.output.frames * blocking.output.valuesPerFrame());
         return 6 + kilowordsEach * arithmetic[plan.pieceKind] + 2e-4 * words * outputs / limits.processors;
     }

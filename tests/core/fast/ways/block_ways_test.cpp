@@ -138,6 +138,20 @@ TEST_P(BlockWays, JoinManyBlocksWithoutSeams) {
     }
 }
 
+TEST_P(BlockWays, TakeKernelsTooLargeForSharedMemory) {
+    const std::tuple<Extent, Extent, Precision, Boundary> cases[] = {
+        {Extent::of({301, 407}, 3), Extent::of({150, 201}), Precision::Float32, Boundary::Mirror},
+        {Extent::of({47, 61, 53}), Extent::of({20, 31, 25}), Precision::Float64, Boundary::Zero},
+        {Extent::of({200'003}, 1, 2), Extent::of({40'000}, 2), Precision::Float32, Boundary::Nearest}};
+    for (const auto& [signal, kernel, precision, boundary] : cases) {
+        const Problem problem{
+            noise(signal, precision, random), noise(kernel, precision, random), {.boundary = boundary}};
+        const auto convolver = makeConvolver(problem);
+        ASSERT_TRUE(convolver) << problem.describe();
+        expectRight(*convolver, problem, wholeInFloat64(problem));
+    }
+}
+
 TEST_P(BlockWays, KeepTheNanRulesAndForgetOldGaps) {
     for (int round = 0; round < rounds(12); ++round) {
         Problem clean = largeProblem(30'000, random);
@@ -193,15 +207,16 @@ TEST(CardPlans, StayWithinALaptopsSharedMemory) {
     }
 }
 
-TEST(CardPlans, LeaveTheWholeTransformToThoseWhoAskForIt) {
+TEST(Plans, LeaveTheWholeTransformToThoseWhoAskForIt) {
     const Geometry geometry =
         makeGeometry(Extent::of({512, 512}), Extent::of({9, 9}), {.algorithm = Algorithm::Whole});
     EXPECT_FALSE(card::choosePlan(geometry, Precision::Float32, hopper));
+    EXPECT_FALSE(cpu::choosePlan(geometry, Precision::Float32));
 }
 
 TEST(CpuPlans, NeedLittleMemoryBeyondTheOutputForASmallKernel) {
     const Geometry geometry = makeGeometry(Extent::of({8192, 8192}), Extent::of({63, 63}), {});
-    EXPECT_LT(cpu::possiblePlans(geometry, Precision::Float32).front().blocking.points, 8192 * 8192 / 64);
+    EXPECT_LT(cpu::choosePlan(geometry, Precision::Float32).value().blocking.points, 8192 * 8192 / 64);
 }
 
 } // namespace
