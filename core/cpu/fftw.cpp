@@ -17,7 +17,7 @@ void runJobs(void* (*work)(char*), char* jobs, std::size_t jobBytes, int count, 
 
 template <class T>
 FftwTransforms::Transform makeTransform(const PlanKey& key, void* real, void* half) {
-    const auto erased = [](auto plan) -> FftwTransforms::Transform {
+    const auto erased = [](const auto& plan) -> FftwTransforms::Transform {
         return [plan](void* reals, void* bins) {
             plan.run(static_cast<T*>(reals), static_cast<Complex<T>*>(bins));
         };

@@ -70,7 +70,7 @@ std::vector<Plan> possiblePlans(const Geometry& geometry, Precision precision, V
             }
         }
     }
-    std::ranges::stable_sort(plans, {}, &Plan::estimatedSeconds);
+    std::ranges::sort(plans, {}, &Plan::estimatedSeconds);
     return plans;
 }
 

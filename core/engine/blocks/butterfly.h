@@ -48,7 +48,10 @@ struct ScalarOf<V> {
 
 /// cos(2π · turns), for the compiler to work out.
 constexpr double cosineOfTurns(double turns) {
-    const double angle = 2 * std::numbers::pi * (turns - static_cast<int>(turns + 0.5));
+    while (turns > 0.5) {
+        turns -= 1;
+    }
+    const double angle = 2 * std::numbers::pi * turns;
     double sum = 1;
     for (int n = 40; n > 0; n -= 2) {
         sum = 1 - sum * angle * angle / (n * (n - 1));

@@ -12,8 +12,12 @@ FALTUNG_HD T& sampleOf(Complex<T> (&points)[n], int m) {
     return m < n ? points[m].re : points[m - n].im;
 }
 
-/// How a thread reads its samples of a block and writes its results. Conditions are joined with & so that
-/// they do not become branches.
+/// Unlike &&, this does not become a branch.
+FALTUNG_HD bool allOf(bool a, bool b, bool c = true) {
+    return a & b & c;
+}
+
+/// How a thread reads its samples of a block and writes its results.
 template <class T>
 struct BlockAccess {
     BlockLayout layout;
@@ -42,7 +46,7 @@ struct BlockAccess {
     /// Prefetches the memory around a sample. The channels of a pixel take a part each.
     FALTUNG_HD void prefetchAround(const Job& job, int sample) const {
         const Place at = cornerOf(job) + layout.placeOf(sample);
-        if (layout.z.holds(at.z) & layout.y.holds(at.y) & layout.x.holds(at.x)) {
+        if (allOf(layout.z.holds(at.z), layout.y.holds(at.y), layout.x.holds(at.x))) {
             prefetch(planeOf(job), inputOffset<false, true>(layout, at) +
                                        job.channel * layout.inputChannelStride * valuesPerLine<T>);
         }
@@ -86,14 +90,14 @@ private:
     template <int n>
     FALTUNG_HD void readStraight(const T* plane, const Place& at, Complex<T> (&points)[n]) const {
         const Axis z = layout.z;
-        const bool isRead = layout.y.reads(at.y) & layout.x.reads(at.x);
+        const bool isRead = allOf(layout.y.reads(at.y), layout.x.reads(at.x));
         const T* line = plane + (isRead ? layout.y.offsetOf<true>(at.y) + layout.x.offsetOf<true>(at.x) : 0);
         if (!isRead) {
             FALTUNG_UNROLL
             for (int m = 0; m < n; ++m) {
                 points[m] = {};
             }
-        } else if (z.holds(at.z) & z.holds(at.z + (2 * n - 1) * layout.stride.z)) {
+        } else if (allOf(z.holds(at.z), z.holds(at.z + (2 * n - 1) * layout.stride.z))) {
             FALTUNG_UNROLL
             for (int m = 0; m < 2 * n; ++m) {
                 sampleOf(points, m) =
@@ -118,11 +122,11 @@ private:
             const Place& at = walk.at();
             if constexpr (hasBorder) {
                 sampleOf(points, m) =
-                    loadIf(axes.z.reads(at.z) & (!hasY || axes.y.reads(at.y)) & axes.x.reads(at.x), plane,
+                    loadIf(allOf(axes.z.reads(at.z), !hasY || axes.y.reads(at.y), axes.x.reads(at.x)), plane,
                            inputOffset<true, hasY>(axes, at));
             } else {
                 const bool isInside = walk.offset() < static_cast<unsigned>(axes.inputFrameStride);
-                sampleOf(points, m) = loadIf(isInside & (!hasY || axes.y.holds(at.y)) & axes.x.holds(at.x),
+                sampleOf(points, m) = loadIf(allOf(isInside, !hasY || axes.y.holds(at.y), axes.x.holds(at.x)),
                                              plane, walk.offset());
             }
         }
@@ -148,7 +152,7 @@ private:
         const unsigned end = kept.z * layout.z.outputStride;
         FALTUNG_UNROLL
         for (int m = 0; m < 2 * n; ++m, walk.advance()) {
-            storeIf((walk.offset() < end) & (!hasY || walk.at().y < kept.y) & (walk.at().x < kept.x),
+            storeIf(allOf(walk.offset() < end, !hasY || walk.at().y < kept.y, walk.at().x < kept.x),
                     sampleOf(points, m), corner, walk.offset());
         }
     }

@@ -107,7 +107,7 @@ std::vector<Plan> possiblePlans(const Geometry& geometry, Precision precision, c
     for (Plan& plan : plans) {
         plan.estimatedMicroseconds = estimateMicroseconds(plan, precision, limits);
     }
-    std::ranges::stable_sort(plans, {}, &Plan::estimatedMicroseconds);
+    std::ranges::sort(plans, {}, &Plan::estimatedMicroseconds);
     return plans;
 }
 
