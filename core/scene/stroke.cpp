@@ -1,8 +1,10 @@
 #include "core/scene/stroke.h"
 
+#include "core/base/parallel.h"
 #include "core/engine/picture.h"
 
 #include <cmath>
+#include <utility>
 
 namespace faltung {
 
@@ -20,53 +22,88 @@ bool isPath(const Stroke& stroke) {
     return stroke.kind == Brush || stroke.kind == Sample;
 }
 
-/// The opacity at `depth` samples inside an outline.
-double fade(const Stroke& stroke, double depth) {
-    const double t = std::clamp((depth + 0.5) / (1 + stroke.softness * stroke.size / 2), 0.0, 1.0);
-    return t * t * (3 - 2 * t);
-}
+/// One step of a stroke, with what is the same for all its cells worked out once.
+class Segment {
+public:
+    Segment(const Stroke& stroke, Point from, Point to)
+        : m_kind(stroke.kind), m_from(from), m_to(to), m_span{to.x - from.x, to.y - from.y},
+          m_radius(stroke.size / 2), m_perFade(1 / (1 + stroke.softness * m_radius)),
+          m_perWidth(from.x == to.x ? 0 : 1 / m_span.x),
+          m_perSquaredLength(from == to ? 0 : 1 / (m_span.x * m_span.x + m_span.y * m_span.y)) {}
 
-double dabInPicture(const Stroke& stroke, Point from, Point to, Point at) {
-    const Point span{to.x - from.x, to.y - from.y};
-    if (stroke.kind == Sample) {
-        return at == to ? 1 : 0;
-    }
-    if (stroke.kind == Rectangle || stroke.kind == Ellipse) {
-        const Point radius{std::abs(span.x) / 2 + 0.5, std::abs(span.y) / 2 + 0.5};
-        const Point off{std::abs(at.x - from.x - span.x / 2), std::abs(at.y - from.y - span.y / 2)};
-        if (stroke.kind == Rectangle) {
-            return fade(stroke, lesser(radius.x - off.x, radius.y - off.y));
+    double opacityInPicture(Point at) const {
+        if (m_kind == Sample) {
+            return at == m_to ? 1 : 0;
         }
-        const double level = std::hypot(off.x / radius.x, off.y / radius.y);
-        const double slope = std::hypot(off.x / radius.x / radius.x, off.y / radius.y / radius.y);
-        return fade(stroke, level > 0 ? (1 - level) * level / slope : lesser(radius.x, radius.y));
+        if (m_kind == Rectangle || m_kind == Ellipse) {
+            return opacityOfShape(at);
+        }
+        const Point fromStart{at.x - m_from.x, at.y - m_from.y};
+        const double t =
+            std::clamp((fromStart.x * m_span.x + fromStart.y * m_span.y) * m_perSquaredLength, 0.0, 1.0);
+        const Point off{fromStart.x - t * m_span.x, fromStart.y - t * m_span.y};
+        const double squared = off.x * off.x + off.y * off.y;
+        if (squared >= (m_radius + 0.5) * (m_radius + 0.5)) {
+            return 0;
+        }
+        return squared < 1e-12 ? 1 : fade(m_radius - std::sqrt(squared));
     }
-    const double squaredLength = span.x * span.x + span.y * span.y;
-    const double t =
-        squaredLength > 0
-            ? std::clamp(((at.x - from.x) * span.x + (at.y - from.y) * span.y) / squaredLength, 0.0, 1.0)
-            : 0;
-    const Point off{at.x - from.x - t * span.x, at.y - from.y - t * span.y};
-    const double distance = std::sqrt(off.x * off.x + off.y * off.y);
-    return distance == 0 ? 1 : fade(stroke, stroke.size / 2 - distance);
-}
 
-/// In 1D the pointer's height is the value. A moving brush reaches only ahead, so it leaves the curve it
-/// drew.
-Dab dabOnCurve(const Stroke& stroke, Point from, Point to, double x) {
-    if (stroke.kind == Sample) {
-        return {x == to.x ? 1.0 : 0.0, to.y};
+    /// In 1D the pointer's height is the value. A moving brush reaches only ahead, so it leaves the curve it
+    /// drew.
+    Dab dabOnCurve(double x) const {
+        if (m_kind == Sample) {
+            return {x == m_to.x ? 1.0 : 0.0, m_to.y};
+        }
+        const double outside = greater(lesser(m_from.x, m_to.x) - x, x - greater(m_from.x, m_to.x));
+        const double t = m_perWidth == 0 ? 1 : (x - m_from.x) * m_perWidth;
+        if (m_kind == Rectangle) {
+            return {fade(0.5 - outside), m_to.y};
+        }
+        if (m_kind == Ellipse) {
+            return {outside <= 0 ? 1.0 : 0.0, 2 * m_to.y * std::sqrt(greater(t * (1 - t), 0.0))};
+        }
+        if (outside <= 0) {
+            return {1, t >= 1 ? m_to.y : m_from.y + t * m_span.y};
+        }
+        return {m_kind == Brush && t >= 0 ? fade(m_radius - outside) : 0, m_to.y};
     }
-    const double outside = greater(lesser(from.x, to.x) - x, x - greater(from.x, to.x));
-    const double t = from.x == to.x ? 1 : (x - from.x) / (to.x - from.x);
-    if (stroke.kind == Rectangle) {
-        return {fade(stroke, 0.5 - outside), to.y};
+
+private:
+    /// The opacity at `depth` samples inside an outline.
+    double fade(double depth) const {
+        const double t = std::clamp((depth + 0.5) * m_perFade, 0.0, 1.0);
+        return t * t * (3 - 2 * t);
     }
-    if (stroke.kind == Ellipse) {
-        return {outside <= 0 ? 1.0 : 0.0, 2 * to.y * std::sqrt(greater(t * (1 - t), 0.0))};
+
+    double opacityOfShape(Point at) const {
+        const Point radius{std::abs(m_span.x) / 2 + 0.5, std::abs(m_span.y) / 2 + 0.5};
+        const Point off{std::abs(at.x - m_from.x - m_span.x / 2), std::abs(at.y - m_from.y - m_span.y / 2)};
+        if (m_kind == Rectangle) {
+            return fade(lesser(radius.x - off.x, radius.y - off.y));
+        }
+        const auto length = [](double x, double y) { return std::sqrt(x * x + y * y); };
+        const double level = length(off.x / radius.x, off.y / radius.y);
+        const double slope = length(off.x / (radius.x * radius.x), off.y / (radius.y * radius.y));
+        return fade(level > 0 ? (1 - level) * level / slope : lesser(radius.x, radius.y));
     }
-    const double reach = stroke.kind == Brush && t >= 0 ? fade(stroke, stroke.size / 2 - outside) : 0;
-    return {outside <= 0 ? 1 : reach, std::lerp(from.y, to.y, std::clamp(t, 0.0, 1.0))};
+
+    Stroke::Kind m_kind;
+    Point m_from;
+    Point m_to;
+    Point m_span;
+    double m_radius;
+    double m_perFade;
+    double m_perWidth;
+    double m_perSquaredLength;
+};
+
+/// Where segments overlap, a stroke is as opaque as the strongest, so a slow hand paints no darker. Returns
+/// what has to be laid over `before` to get there.
+double deepen(float& before, double opacity) {
+    const auto now = static_cast<float>(opacity);
+    const float old = std::exchange(before, greater(before, now));
+    return now > old ? (now - old) / (1 - old) : 0;
 }
 
 template <class T>
@@ -129,59 +166,63 @@ Region StrokePainter::bounds(const Stroke& stroke, const Extent& extent) const {
     return stroke.points.empty() ? Region{} : boundsOf(stroke, extent, low, high);
 }
 
-float& StrokePainter::opacityAt(Index row, Index column) {
-    const Index run = (row << 32) + (column >> 8);
-    if (run != m_lastRun) {
-        m_lastRun = run;
-        m_lastOpacities = m_opacities[run].data();
+template <class T>
+void StrokePainter::paintBox(const Stroke& stroke, Point from, Point to, const Region& box, Field& field) {
+    const Segment segment(stroke, from, to);
+    const Extent extent = field.extent;
+    const int rowAxis = rowAxisOf(stroke.depthAxis);
+    const int columnAxis = columnAxisOf(stroke.depthAxis);
+    const Index step = extent.channels * (columnAxis == 2 ? 1 : extent.size[2]);
+    T* frame = field.values.mutableValues<T>().data() + stroke.frame * extent.valuesPerFrame();
+    const auto paintRun = [&](Index row, Index begin, Index end) {
+        Index3 cell = box.first;
+        cell[rowAxis] = row;
+        cell[columnAxis] = begin;
+        T* sample = frame + extent.size.offsetOf(cell) * extent.channels;
+        float* opacities =
+            extent.rank > 1 && stroke.kind == Brush ? m_opacities[row][begin / runLength].data() : nullptr;
+        for (Index column = begin; column < end; ++column, sample += step) {
+            const Point at{double(column - m_anchor[columnAxis]), double(row - m_anchor[rowAxis])};
+            Dab dab =
+                extent.rank == 1 ? segment.dabOnCurve(at.x) : Dab{segment.opacityInPicture(at), stroke.value};
+            if (opacities != nullptr) {
+                dab.opacity = deepen(opacities[column % runLength], dab.opacity);
+            }
+            if (dab.opacity > 0) {
+                blend(sample, stroke, extent.channels, dab);
+            }
+        }
+    };
+
+    constexpr Index grain = 1 << 13;
+    const Index first = box.first[columnAxis];
+    const Index last = first + box.size[columnAxis];
+    if (extent.rank == 1) {
+        parallelFor(last - first, grain,
+                    [&](Index begin, Index end) { paintRun(0, first + begin, first + end); });
+        return;
     }
-    return m_lastOpacities[column & 255];
+    m_opacities.resize(stroke.kind == Brush ? extent.size[rowAxis] : 0);
+    parallelFor(box.size[rowAxis], divideUp(grain, last - first), [&](Index begin, Index end) {
+        for (Index row = begin; row < end; ++row) {
+            for (Index run = first / runLength * runLength; run < last; run += runLength) {
+                paintRun(box.first[rowAxis] + row, greater(run, first), lesser(run + runLength, last));
+            }
+        }
+    });
 }
 
 Region StrokePainter::paint(const Stroke& stroke, Field& field, const Region& clip) {
-    const Extent& extent = field.extent;
-    const int rowAxis = rowAxisOf(stroke.depthAxis);
-    const int columnAxis = columnAxisOf(stroke.depthAxis);
-    const auto dabAt = [&](Point from, Point to, const Index3& cell) {
-        const Point at{double(cell[columnAxis] - m_anchor[columnAxis]),
-                       double(cell[rowAxis] - m_anchor[rowAxis])};
-        if (extent.rank == 1) {
-            return dabOnCurve(stroke, from, to, at.x);
-        }
-        Dab dab{dabInPicture(stroke, from, to, at), stroke.value};
-        if (stroke.kind == Brush && dab.opacity > 0) {
-            // Where segments overlap the stroke is as opaque as the strongest, so a slow hand paints no
-            // darker.
-            float& before = opacityAt(cell[rowAxis], cell[columnAxis]);
-            const auto now = static_cast<float>(dab.opacity);
-            dab.opacity = now > before ? (now - before) / (1 - before) : 0;
-            before = greater(before, now);
-        }
-        return dab;
-    };
-
     Region touched;
     const std::size_t count = stroke.points.size();
     for (std::size_t i = isPath(stroke) || count == 0 ? m_paintedPoints : count - 1; i < count; ++i) {
         const Point to = stroke.points[i];
         const Point from = stroke.kind == Sample || i == 0 ? to : stroke.points[i - 1];
-        const Region box = overlap(boundsOf(stroke, extent, from, to), clip);
-        if (box.isEmpty()) {
-            continue;
+        if (const Region box = overlap(boundsOf(stroke, field.extent, from, to), clip); !box.isEmpty()) {
+            withScalar(field.values.precision(),
+                       [&]<class T>(T) { paintBox<T>(stroke, from, to, box, field); });
+            touched = united(touched, box);
         }
-        touched = united(touched, box);
-        withScalar(field.values.precision(), [&]<class T>(T) {
-            T* frame = field.values.mutableValues<T>().data() + stroke.frame * extent.valuesPerFrame();
-            for (Index row = 0; row < box.size[0] * box.size[1]; ++row) {
-                Index3 cell = box.first + box.size.positionOf(row * box.size[2]);
-                for (; cell[2] < box.first[2] + box.size[2]; ++cell[2]) {
-                    if (const Dab dab = dabAt(from, to, cell); dab.opacity > 0) {
-                        blend(frame + extent.size.offsetOf(cell) * extent.channels, stroke, extent.channels,
-                              dab);
-                    }
-                }
-            }
-        });
     }
     m_paintedPoints = count;
     return touched;

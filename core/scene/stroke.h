@@ -66,14 +66,16 @@ public:
 
 private:
     Region boundsOf(const Stroke& stroke, const Extent& extent, Stroke::Point from, Stroke::Point to) const;
-    /// How opaque the stroke has been at a cell so far.
-    float& opacityAt(Index row, Index column);
+    template <class T>
+    void paintBox(const Stroke& stroke, Stroke::Point from, Stroke::Point to, const Region& box,
+                  Field& field);
+
+    static constexpr Index runLength = 128;
 
     Index3 m_anchor;
     std::size_t m_paintedPoints = 0;
-    std::unordered_map<Index, std::array<float, 256>> m_opacities;
-    Index m_lastRun = -1;
-    float* m_lastOpacities = nullptr;
+    /// How opaque a brush has been so far: per row, in the runs of cells that it has reached.
+    std::vector<std::unordered_map<Index, std::array<float, runLength>>> m_opacities;
 };
 
 /// Applies a stroke that flips or transposes.

@@ -4,7 +4,7 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
-#include <QStyle>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
 namespace faltung {
@@ -23,14 +23,24 @@ QByteArray readResource(const QString& path) {
 
 class ThemedIconEngine final : public QIconEngine {
 public:
-    explicit ThemedIconEngine(QByteArray svg) : m_svg(std::move(svg)) {}
+    explicit ThemedIconEngine(QString path) : m_path(std::move(path)) {}
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
         const QColor colour = mode == QIcon::Disabled ? theme().line
                               : state == QIcon::On    ? theme().accent
                                                       : theme().text;
-        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1()))
-            .render(painter, rect);
+        const QSize size = rect.size() * painter->device()->devicePixelRatioF();
+        const QString key = QString("%1 %2 %3").arg(m_path, colour.name()).arg(size.width());
+        QPixmap picture(size);
+        if (!QPixmapCache::find(key, &picture)) {
+            picture.fill(Qt::transparent);
+            QPainter drawing(&picture);
+            QSvgRenderer(readResource(m_path).replace("currentColor", colour.name().toLatin1()))
+                .render(&drawing);
+            drawing.end();
+            QPixmapCache::insert(key, picture);
+        }
+        painter->drawPixmap(rect, picture);
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
@@ -41,10 +51,10 @@ public:
         return picture;
     }
 
-    QIconEngine* clone() const override { return new ThemedIconEngine(m_svg); }
+    QIconEngine* clone() const override { return new ThemedIconEngine(m_path); }
 
 private:
-    QByteArray m_svg;
+    QString m_path;
 };
 
 QPalette paletteOf(const Theme& colours) {
@@ -137,7 +147,7 @@ void applyTheme(const Theme& chosen) {
 }
 
 QIcon themedIcon(const QString& name) {
-    return QIcon(new ThemedIconEngine(readResource(":/icons/" + name + ".svg")));
+    return QIcon(new ThemedIconEngine(":/icons/" + name + ".svg"));
 }
 
 } // namespace faltung

@@ -100,10 +100,8 @@ struct SpectrumSource {
         cells.forEach([&](const Index3& cell) {
             const Complex<T> bin = at(cell, channel);
             const double power = powerOf(Complex<T>{bin.re * realWeight, bin.im * imaginaryWeight});
-            if (power > strength) {
-                strength = power;
-                strongest = bin;
-            }
+            strongest = power > strength ? bin : strongest;
+            strength = greater(strength, power);
         });
         out[0] = shown(keyOf(strongest));
         if (component == Component::Hue) {
@@ -126,6 +124,7 @@ struct Footprint {
     template <class Visit>
     FALTUNG_HD void forEach(Visit visit) const {
         for (Index row = firstRow; row < endRow; ++row) {
+            FALTUNG_OVERLAP_LOADS
             for (Index column = firstColumn; column < endColumn; ++column) {
                 visit(depthAxis == 0   ? Index3{{depth, row, column}}
                       : depthAxis == 1 ? Index3{{row, depth, column}}

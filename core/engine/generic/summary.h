@@ -5,6 +5,13 @@
 
 namespace faltung {
 
+/// Lets a GPU thread have several loads in flight.
+#ifdef __CUDA_ARCH__
+#define FALTUNG_OVERLAP_LOADS _Pragma("unroll 6")
+#else
+#define FALTUNG_OVERLAP_LOADS
+#endif
+
 /// The extremes of some values. Gaps are noted and take no part.
 template <class T>
 struct Summary {
@@ -13,12 +20,10 @@ struct Summary {
     bool hasGaps = false;
 
     FALTUNG_HD void add(T value) {
-        if (isGap(value)) {
-            hasGaps = true;
-        } else {
-            low = lesser(low, value);
-            high = greater(high, value);
-        }
+        const bool isFinite = !isGap(value);
+        hasGaps |= !isFinite;
+        low = lesser(low, isFinite ? value : low);
+        high = greater(high, isFinite ? value : high);
     }
     template <class Other>
     FALTUNG_HD void merge(const Summary<Other>& other) {
@@ -46,6 +51,7 @@ void summarisePieces(Device& device, Buffer<Summary<double>>& scratch, Index row
         FALTUNG_LAMBDA(Index row, Index3 at) {
             Summary<decltype(read(row, row))> own;
             const Index end = pieceStart(at[1] + 1, pieces, count);
+            FALTUNG_OVERLAP_LOADS
             for (Index i = pieceStart(at[1], pieces, count) + at[2]; i < end; i += lanes) {
                 own.add(read(row, i));
             }
@@ -55,6 +61,7 @@ void summarisePieces(Device& device, Buffer<Summary<double>>& scratch, Index row
     device.forEach(
         rows, lineOf(pieces), FALTUNG_LAMBDA(Index row, Index3 at) {
             Summary<double> all;
+            FALTUNG_OVERLAP_LOADS
             for (Index lane = 0; lane < lanes; ++lane) {
                 all.merge(partial[(row * lanes + lane) * pieces + at[2]]);
             }

@@ -84,7 +84,7 @@ Inspector::Inspector(Session& session, QWidget* parent)
           {tr("R2C h"), tr("Padding and transforming the kernel"), Step::KernelForward},
           {tr("Product"), tr("Multiplying the spectra"), Step::Multiply},
           {tr("C2R"), tr("Transforming back and cropping"), Step::Inverse}}) {
-        addFact(label, tip + tr(", when it last had to run"),
+        addFact(label, tip + tr(", when it last had to run; for a new size, planning is included"),
                 [which = step](const Frame& frame) { return millisecondsOf(frame, which); });
     }
     addFact(

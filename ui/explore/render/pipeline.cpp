@@ -20,6 +20,16 @@ Field ifSmall(const Field& field) {
     return field.values.size() <= largestTable ? field : Field{};
 }
 
+/// A stretch of a curve already lies in one piece, and may be millions of samples long.
+Field patchOf(const Field& signal, const Region& box, Index frame) {
+    if (signal.extent.rank > 1) {
+        return signal.cut(box, frame);
+    }
+    const Field whole = signal.frame(frame);
+    const Extent extent = whole.extent.resized(box.size);
+    return {whole.values.part(box.first[2] * extent.channels, extent.shape()), extent};
+}
+
 PictureRequest requestFor(const ViewSpec& spec, const Placement& placement) {
     PictureRequest request{
         .stage = spec.stage, .cells = placement.visibleCells(), .depthAxis = placement.depthAxis};
@@ -130,7 +140,7 @@ void Pipeline::syncSignal() {
         m_workbench->setSignal(signal.frame(frame));
         m_hasNewData = true;
     } else if (!changed->isEmpty()) {
-        m_workbench->patchSignal(signal.cut(*changed, frame), changed->first);
+        m_workbench->patchSignal(patchOf(signal, *changed, frame), changed->first);
         m_hasNewData = true;
     }
     m_residentFrame = frame;

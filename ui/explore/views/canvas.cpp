@@ -21,13 +21,18 @@ bool haveSameOverlay(const Tile& a, const Tile& b) {
     return parts(a) == parts(b);
 }
 
+bool isClose(const Shading& held, const Shading& wanted) {
+    const double drift = std::abs(held.low - wanted.low) + std::abs(held.high - wanted.high);
+    return held.kind == wanted.kind && held.map == wanted.map && drift <= 0.3 * (held.high - held.low);
+}
+
 } // namespace
 
 Canvas::Canvas(ViewModel& views, QWidget* parent) : QOpenGLWidget(parent), m_views(views) {
     setUpdateBehavior(PartialUpdate);
     setMinimumSize(480, 360);
     setAccessibleName(tr("Views"));
-    connect(&views, &ViewModel::changed, this, &Canvas::refresh);
+    connect(&views, &ViewModel::changed, this, &Canvas::followSettings);
 }
 
 Canvas::~Canvas() {
@@ -76,10 +81,30 @@ void Canvas::setFrame(std::shared_ptr<const Frame> frame) {
 void Canvas::layOut() {
     m_tiles = layOutTiles(size(), devicePixelRatioF(), m_views.settings(), m_frame);
     for (Tile& tile : m_tiles) {
-        if (m_heldShading && m_heldShading->first == tile.view) {
-            tile.shading = m_heldShading->second;
+        Shading& last = m_shadings.at(tile.view);
+        const bool isDrawnOn = tile.view == m_draggedView && tile.placement.isPlot();
+        if (m_draggedView >= 0 && (isDrawnOn || isClose(last, tile.shading))) {
+            tile.shading = last;
         }
+        last = tile.shading;
     }
+}
+
+void Canvas::followSettings() {
+    const ViewSettings& settings = m_views.settings();
+    ViewSettings before = std::exchange(m_followedSettings, settings);
+    const auto viewports = std::exchange(before.viewports, settings.viewports);
+    if (before != settings) {
+        refresh();
+        return;
+    }
+    // Zooming and panning leave the other views as they are.
+    for (int view = 0; view < viewCount; ++view) {
+        m_staleOverlays[view] = m_staleOverlays[view] || viewports.at(view) != settings.viewports.at(view);
+    }
+    layOut();
+    update();
+    emit viewsChanged();
 }
 
 void Canvas::refresh() {
@@ -140,10 +165,8 @@ void Canvas::setHover(const std::optional<Probe>& hover) {
 }
 
 void Canvas::holdShading(int view) {
-    m_heldShading.reset();
-    if (const Tile* tile = tileOf(view)) {
-        m_heldShading = {view, tile->shading};
-    } else {
+    m_draggedView = view;
+    if (view < 0) {
         refresh();
     }
 }

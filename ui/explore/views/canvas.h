@@ -38,7 +38,9 @@ public:
     QString displayPath() const;
 
     void setHover(const std::optional<Probe>& hover);
-    /// Keeps a view's range still, so that a plot does not move under the hand that draws on it. -1 frees it.
+    /// During a drag on `view`, ranges follow only large changes, so that the edit shows and not the
+    /// rescaling;
+    /// a plot never moves under the hand that draws on it. -1 ends the drag.
     void holdShading(int view);
 
     void addDecoration(Decoration decoration);
@@ -63,18 +65,21 @@ protected:
 
 private:
     void layOut();
+    void followSettings();
     void refresh();
     void releaseGl();
     QImage overlayOf(const Tile& tile) const;
 
     ViewModel& m_views;
+    ViewSettings m_followedSettings;
     std::shared_ptr<Engine> m_engine;
     std::shared_ptr<const Frame> m_frame = std::make_shared<Frame>();
     std::unique_ptr<TileRenderer> m_renderer;
     std::vector<Tile> m_tiles;
     std::vector<Decoration> m_decorations;
     std::optional<Probe> m_hover;
-    std::optional<std::pair<int, Shading>> m_heldShading;
+    std::array<Shading, viewCount> m_shadings;
+    int m_draggedView = -1;
     /// The views whose overlay is out of date, and those that need drawing at all.
     std::bitset<viewCount> m_staleOverlays;
     std::bitset<viewCount> m_staleTiles;

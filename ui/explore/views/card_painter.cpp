@@ -147,6 +147,24 @@ void paintTitle(QPainter& painter, const Tile& tile) {
     painter.setPen(theme().mutedText);
 }
 
+/// Only the ends are paths: filling one the size of the card would take longer than all the text.
+void fillAroundArea(QPainter& painter, const Tile& tile) {
+    const QRectF body = tile.card.adjusted(0, cornerRadius, 0, -cornerRadius);
+    QPainterPath ends;
+    for (const double y : {body.top(), body.bottom()}) {
+        ends.addRoundedRect(body.left(), y - cornerRadius, body.width(), 2 * cornerRadius, cornerRadius,
+                            cornerRadius);
+    }
+    painter.fillPath(ends, theme().card);
+    const QRectF& area = tile.area;
+    for (const QRectF& side : {QRectF(body.topLeft(), QPointF(body.right(), area.top())),
+                               QRectF(QPointF(body.left(), area.bottom()), body.bottomRight()),
+                               QRectF(body.topLeft(), QPointF(area.left(), body.bottom())),
+                               QRectF(QPointF(area.right(), body.top()), body.bottomRight())}) {
+        painter.fillRect(side, theme().card);
+    }
+}
+
 void paintArrow(QPainter& painter, QPointF centre, double length, const QString& text) {
     const QPointF tip = centre + QPointF(0, length / 2);
     painter.drawLine(centre - QPointF(0, length / 2), tip);
@@ -159,10 +177,7 @@ void paintArrow(QPainter& painter, QPointF centre, double length, const QString&
 } // namespace
 
 void paintCard(QPainter& painter, const Tile& tile) {
-    QPainterPath card;
-    card.addRoundedRect(tile.card, cornerRadius, cornerRadius);
-    card.addRect(tile.area);
-    painter.fillPath(card, theme().card);
+    fillAroundArea(painter, tile);
     paintTitle(painter, tile);
     if (!tile.hasPicture()) {
         if (!tile.frame->problem.isEmpty()) {
