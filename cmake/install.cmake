@@ -1,0 +1,50 @@
+# Installs two components, and makes a Debian package of each: the program, and the CUDA module with the tracer.
+
+include(GNUInstallDirs)
+
+# The modules lie beside the program, as in the build folder, and bin/ has a link to it.
+set(home lib/faltung)
+set(share ${CMAKE_INSTALL_DATADIR})
+set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+
+install(TARGETS faltung DESTINATION ${home})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/install)
+file(CREATE_LINK ../${home}/faltung ${PROJECT_BINARY_DIR}/install/faltung SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/install/faltung DESTINATION bin)
+
+install(FILES ${desktop}/faltung.desktop DESTINATION ${share}/applications)
+install(FILES ${desktop}/faltung.xml DESTINATION ${share}/mime/packages)
+install(FILES ${desktop}/app.faltung.Faltung.metainfo.xml DESTINATION ${share}/metainfo)
+install(FILES ${desktop}/completion.bash DESTINATION ${share}/bash-completion/completions RENAME faltung)
+install(FILES resources/icons/faltung.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES LICENSE DESTINATION ${share}/doc/faltung RENAME copyright)
+install(DIRECTORY docs/ DESTINATION ${share}/doc/faltung FILES_MATCHING PATTERN *.md PATTERN *.png)
+
+install(CODE "set(program $<TARGET_FILE:faltung>)\nset(page ${PROJECT_BINARY_DIR}/install/faltung.1)")
+install(SCRIPT cmake/man_page.cmake)
+install(FILES ${PROJECT_BINARY_DIR}/install/faltung.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+if(TARGET faltung_cuda)
+    set_target_properties(faltung_cuda PROPERTIES INSTALL_RPATH /usr/local/cuda/lib64)
+    install(TARGETS faltung_cuda faltung_tracer DESTINATION ${home} COMPONENT cuda)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Faltung authors")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME faltung)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS faltung-cuda)
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Draw or load a signal and a kernel, and watch the FFT convolve them.")
+set(CPACK_DEBIAN_CUDA_PACKAGE_NAME faltung-cuda)
+set(CPACK_DEBIAN_CUDA_PACKAGE_DEPENDS "faltung (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_CUDA_PACKAGE_RECOMMENDS libcufft-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
+set(CPACK_DEBIAN_CUDA_DESCRIPTION "The cuFFT engine and the tracer. They need NVIDIA's driver and cuFFT.")
+include(CPack)
