@@ -27,13 +27,13 @@ public:
     /// `work(progress)` runs on a pool thread and must own all that it uses; `done` gets its value. With no
     /// `handle`, a failure is emitted as `failed`.
     template <class Work, class Done>
-    void start(const QString& title, Work work, Done done, const Failure& handle = {}) {
+    void start(const QString& title, const Work& work, const Done& done, const Failure& handle = {}) {
         const std::shared_ptr<State> state = begin(title);
         runInBackground(
             this, [state, work] { return work([&](double fraction) { state->report(fraction); }); },
-            [this, state, done](auto value) {
+            [this, state, done](auto&& value) {
                 if (end(*state)) {
-                    done(std::move(value));
+                    done(std::forward<decltype(value)>(value));
                 }
             },
             [this, state, handle](const std::exception_ptr& failure) {

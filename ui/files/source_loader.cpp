@@ -1,9 +1,9 @@
 #include "ui/files/source_loader.h"
 
 #include "core/data/files.h"
+#include "ui/files/dialogs/raw_dialog.h"
 #include "ui/files/paths.h"
 #include "ui/files/prompts.h"
-#include "ui/files/raw_dialog.h"
 
 #include <QFileInfo>
 

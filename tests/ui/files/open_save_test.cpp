@@ -1,8 +1,8 @@
 #include "core/data/files.h"
 #include "core/data/job/convolution_job.h"
 #include "tests/ui/files/file_fixture.h"
+#include "ui/files/dialogs/preview.h"
 #include "ui/files/file_actions.h"
-#include "ui/files/preview.h"
 #include "ui/files/recent_files.h"
 #include "ui/kit/background.h"
 

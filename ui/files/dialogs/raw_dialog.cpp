@@ -1,9 +1,9 @@
-#include "ui/files/raw_dialog.h"
+#include "ui/files/dialogs/raw_dialog.h"
 
 #include "core/data/io/input_file.h"
 #include "core/data/io/samples.h"
+#include "ui/files/dialogs/preview.h"
 #include "ui/files/paths.h"
-#include "ui/files/preview.h"
 #include "ui/kit/number_text.h"
 #include "ui/kit/side_panel.h"
 

@@ -1,4 +1,4 @@
-#include "ui/files/preview.h"
+#include "ui/files/dialogs/preview.h"
 
 #include "ui/kit/number_text.h"
 #include "ui/kit/theme.h"
@@ -38,9 +38,9 @@ Plane planeOf(const Dataset& data) {
 
 /// Evenly spread samples, from 0 to 1. The outermost hundredth is clipped, or one star would black out a sky.
 std::vector<double> levelsOf(const Plane& plane, Index rows, Index columns) {
-    std::vector<double> levels;
+    std::vector<double> levels(rows * columns);
     for (Index i = 0; i < rows * columns; ++i) {
-        levels.push_back(plane.at(i / columns * plane.rows / rows, i % columns * plane.columns / columns));
+        levels[i] = plane.at(i / columns * plane.rows / rows, i % columns * plane.columns / columns);
     }
     std::vector<double> sorted = levels;
     std::erase_if(sorted, [](double value) { return !std::isfinite(value); });

@@ -1,6 +1,6 @@
-#include "ui/files/reading_dialog.h"
+#include "ui/files/dialogs/reading_dialog.h"
 
-#include "ui/files/preview.h"
+#include "ui/files/dialogs/preview.h"
 #include "ui/kit/side_panel.h"
 
 #include <QDialogButtonBox>
