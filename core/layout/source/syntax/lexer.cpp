@@ -66,10 +66,11 @@ std::size_t quoteLength(std::string_view rest) {
 
 std::pair<Token::Kind, std::size_t> classify(std::string_view rest) {
     if (isDigit(rest.front()) || (rest.size() > 1 && rest.front() == '.' && isDigit(rest[1]))) {
-        return {Token::Kind::Number, numberLength(rest)};
+        return {Token::Kind::Number, numberLength(rest.substr(0, longestWord))};
     }
     if (isWordPart(rest.front())) {
-        return {Token::Kind::Name, std::ranges::find_if_not(rest, isWordPart) - rest.begin()};
+        const std::string_view word = rest.substr(0, longestWord);
+        return {Token::Kind::Name, std::ranges::find_if_not(word, isWordPart) - word.begin()};
     }
     if (rest.front() == '"' || rest.front() == '\'') {
         return {Token::Kind::Text, quoteLength(rest)};

@@ -13,6 +13,9 @@ struct Span {
     Index end = 0;
 };
 
+/// A longer word is cut in pieces, so that comparing or copying a token takes a bounded time.
+constexpr std::size_t longestWord = 256;
+
 struct Token {
     enum class Kind { Name, Number, Text, Punctuation, End };
 

@@ -124,7 +124,8 @@ void Preprocessor::define(Run definition) {
 
 void Preprocessor::paste(Token& left, const Token& right) {
     m_budget.spend(std::ssize(left.text) + std::ssize(right.text));
-    left.text = m_pastedText.emplace_back(std::string(left.text) + std::string(right.text));
+    left.text =
+        m_pastedText.emplace_back((std::string(left.text) + std::string(right.text)).substr(0, longestWord));
 }
 
 Tokens Preprocessor::substitute(const Macro& macro, const std::vector<Run>& arguments, const Token& use) {

@@ -84,6 +84,7 @@ Value Walker::symbol(const std::string& name, int from) const {
 }
 
 Value Walker::load(const Address& place) {
+    const Budget::Level level(m_budget);
     if (!place.type.extents.empty()) {
         return Address{place.memory, place.offsetBytes, place.type.element()};
     }

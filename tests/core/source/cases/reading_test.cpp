@@ -111,6 +111,7 @@ TEST(Source, RefusesHostileTextWithAReason) {
     EXPECT_THAT(refusal(macros + "A39"), HasSubstr("too many steps"));
     EXPECT_THAT(refusal(calls), HasSubstr("too many steps"));
     EXPECT_THAT(refusal(repeated("(", 5000) + "1" + repeated(")", 5000)), HasSubstr("too deeply"));
+    EXPECT_THAT(refusal("a" + repeated(".x", 5000) + " = 1; b = a;"), HasSubstr("too deeply"));
     EXPECT_THAT(refusal(repeated("{", 5000)), HasSubstr("too deeply"));
     EXPECT_THAT(refusal(repeated("if (a) ", 5000)), HasSubstr("too deeply"));
     EXPECT_THAT(refusal(repeated("-", 9001) + "1"), HasSubstr("too deeply"));
