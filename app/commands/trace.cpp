@@ -54,7 +54,8 @@ QString findProgram(const std::string& name) {
 QProcessEnvironment tracingEnvironment(const Arguments& arguments) {
     const fs::path tracer = moduleFolder() / tracerName;
     if (!fs::exists(tracer)) {
-        throw Error(fmt::format("{} is missing; tracing needs Linux", tracer.string()));
+        throw Error(
+            fmt::format("{} is missing; it is built with the CUDA module, on Linux", tracer.string()));
     }
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const auto extend = [&](const QString& name, const fs::path& entry) {

@@ -17,7 +17,9 @@ MOCK = BUILD / "traced" / "mock_program"
 MISTAKES = BUILD / "traced" / "mistakes"
 SCRIPTS = Path(__file__).parents[1] / "gpu" / "tracer" / "programs"
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="tracing needs Linux")
+pytestmark = pytest.mark.skipif(
+    not (BUILD / "libfaltung_tracer.so").exists(), reason="the tracer is not built"
+)
 
 
 def kinds(done, severity="error"):

@@ -39,9 +39,16 @@ private:
     void settleSpacing();
     void listUnknowns();
 
+    // transfers.cpp
+    void take(const Transfer& transfer);
+    void checkRealIntoComplex(const Transfer& transfer);
+    bool isChangedBeforeItsTransform(int memory) const;
+    void noteHostLayout(const Sweep& to);
+    std::vector<Axis> layoutWritten(const Transfer& transfer) const;
+    std::vector<Axis> layoutRead(const Transfer& transfer) const;
+
     // steps.cpp
     void take(const Transform& transform);
-    void take(const Transfer& transfer);
     void take(const Store& store);
     void take(const Load& load);
     void take(const Rescale& rescale);
@@ -50,11 +57,6 @@ private:
     void addWrite(const Sweep& to, std::vector<Axis> axes, std::optional<Precision> precision);
     void addRead(const Sweep& from, std::vector<Axis> axes, int hostMemory);
     bool addArithmetic(const Store& store);
-    void checkRealIntoComplex(const Transfer& transfer);
-    bool isChangedBeforeItsTransform(int memory) const;
-    void noteHostLayout(const Sweep& to);
-    std::vector<Axis> layoutWritten(const Transfer& transfer) const;
-    std::vector<Axis> layoutRead(const Transfer& transfer) const;
     std::optional<double> normalisingDivisor(std::optional<double> factor) const;
     const Transform* nextTransformOf(int memory) const;
     /// The events after the present one.
