@@ -3,6 +3,8 @@
 #include "core/data/job/pairing.h"
 #include "core/engine/convolve.h"
 
+#include <utility>
+
 namespace faltung {
 
 namespace {
@@ -60,7 +62,23 @@ bool Composer::updateSignalBase(const Scene& scene) {
 std::optional<Region> Composer::updateSignal(const Scene& scene) {
     const bool isNew = updateSignalBase(scene);
     const std::optional<Region> changed = m_signal.setDrawing(scene.signal.drawing);
-    return isNew ? std::nullopt : changed;
+    if (isNew || !changed || !changed->isEmpty()) {
+        m_signalEditor.forget();
+    } else if (m_signalEdit == scene.signal.spectrum) {
+        return changed;
+    }
+    const bool wasPlain = std::exchange(m_signalEdit, std::nullopt) == SpectrumEdit{};
+    const SpectrumEdit& edit = scene.signal.spectrum;
+    m_editedSignal = edit.isEmpty() ? Field{} : edited(m_signalEditor, m_signal.field(), edit);
+    m_signalEdit = edit;
+    return !isNew && wasPlain && edit.isEmpty() ? changed : std::nullopt;
+}
+
+Field Composer::edited(SpectrumEditor& editor, const Field& field, const SpectrumEdit& edit) const {
+    if (!m_engine) {
+        throw Error("a spectrum cannot be edited without an engine");
+    }
+    return editor.apply(*m_engine, field, edit);
 }
 
 bool Composer::updateKernel(const Scene& scene) {
@@ -74,19 +92,26 @@ bool Composer::updateKernel(const Scene& scene) {
         m_kernelSource = source;
     }
     const std::optional<Region> changed = m_paintedKernel.setDrawing(scene.kernel.drawing);
-    const std::pair finish(signal().values.precision(), scene.normalisesKernel);
+    const Precision precision = signal().values.precision();
+    const std::tuple finish(precision, scene.normalisesKernel, scene.kernel.spectrum);
     if (changed && changed->isEmpty() && m_kernelFinish == finish) {
         return false;
     }
     m_kernelFinish.reset();
     Field kernel = m_paintedKernel.field();
+    m_kernelMargin = {};
+    if (!scene.kernel.spectrum.isEmpty()) {
+        SpectrumEditor editor;
+        m_kernelMargin = marginForEditing(signal().extent);
+        kernel = edited(editor, withMargin(kernel, m_kernelMargin), scene.kernel.spectrum);
+    }
     m_kernelGain = scene.normalisesKernel ? gainForUnitSum(kernel) : 1;
     if (m_kernelGain != 1) {
         for (double& value : kernel.values.mutableValues<double>()) {
             value *= m_kernelGain;
         }
     }
-    m_kernel = kernel.converted(finish.first);
+    m_kernel = kernel.converted(precision);
     m_kernelFinish = finish;
     return true;
 }
@@ -98,7 +123,8 @@ Options Composer::fitted(Options options) const {
     }
     options.origin.resize(options.originRule == OriginRule::Custom ? kernelShape.size() : 0);
     for (std::size_t axis = 0; axis < options.origin.size(); ++axis) {
-        options.origin[axis] = std::clamp<Index>(options.origin[axis], 0, kernelShape[axis] - 1);
+        const Index margin = m_kernelMargin[static_cast<int>(3 - kernelShape.size() + axis)];
+        options.origin[axis] = std::clamp<Index>(options.origin[axis] + margin, 0, kernelShape[axis] - 1);
     }
     return options;
 }

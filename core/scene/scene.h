@@ -3,6 +3,7 @@
 #include "core/data/dataset.h"
 #include "core/engine/options.h"
 #include "core/generators/generator.h"
+#include "core/scene/mask.h"
 #include "core/scene/stroke.h"
 
 #include <optional>
@@ -25,6 +26,8 @@ struct Source {
 struct Layer {
     Source source;
     Drawing drawing;
+    /// Acts on the source with its drawing.
+    SpectrumEdit spectrum;
 
     bool operator==(const Layer&) const = default;
 };

@@ -43,7 +43,11 @@ void Session::submit() {
             .engine = m_engines.engine(),
             .scene = scene(),
             .signalFrame = settings().frame,
-            .isGesture = m_document.isInGesture()};
+            .isGesture = m_document.isInGesture(),
+            .window = settings().window,
+            .instrument = settings().instrument,
+            .channel = settings().channel,
+            .reader = m_reader};
     m_canvas->describeViews(job);
     m_worker.submit(std::move(job));
 }

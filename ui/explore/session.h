@@ -28,6 +28,8 @@ public:
     /// Null where there is no OpenGL.
     Canvas* canvas() const { return m_canvas; }
 
+    void setReader(Reader reader) { m_reader = std::move(reader); }
+
     /// The newest frame; at first an empty one.
     const Frame& frame() const { return *m_frame; }
     /// The serial of the last job.
@@ -51,6 +53,7 @@ private:
     Document m_document;
     ViewModel m_views;
     Canvas* m_canvas = nullptr;
+    Reader m_reader;
     std::shared_ptr<const Frame> m_frame = std::make_shared<Frame>();
     Index m_serial = 0;
     bool m_isAnnouncing = false;

@@ -2,7 +2,30 @@
 
 namespace faltung {
 
+std::vector<int> ViewSettings::shownViews() const {
+    if (isMaximised) {
+        return {activeView};
+    }
+    if (!chosenViews.empty()) {
+        return chosenViews;
+    }
+    switch (instrument.kind) {
+    case Instrument::Kind::Slide:
+    case Instrument::Kind::Wrap:
+    case Instrument::Kind::Cost:
+        return {signalView, kernelView, resultView};
+    case Instrument::Kind::Waves:
+    case Instrument::Kind::Window:
+        return {signalView, firstSpectrumView};
+    default:
+        return {0, 1, 2, 3, 4, 5};
+    }
+}
+
 Stage ViewSettings::stageOf(int view) const {
+    if (view == firstSpectrumView && window != WindowFunction::None) {
+        return Stage::WindowedSpectrum;
+    }
     if (view == resultView && comparison != Comparison::None) {
         return comparison == Comparison::Difference ? Stage::Difference : Stage::Result;
     }
@@ -21,6 +44,15 @@ void ViewSettings::setViewport(int view, const Viewport& viewport) {
             viewports.at(other) = viewport;
         }
     }
+}
+
+CosineWindow weightsOf(WindowFunction window) {
+    constexpr std::array<CosineWindow, 5> windows{{{{1, 0, 0, 0}},
+                                                   {{0.5, 0.5, 0, 0}},
+                                                   {{0.54, 0.46, 0, 0}},
+                                                   {{0.42, 0.5, 0.08, 0}},
+                                                   {{0.35875, 0.48829, 0.14128, 0.01168}}}};
+    return windows.at(static_cast<int>(window));
 }
 
 void ViewModel::edit(const std::function<void(ViewSettings&)>& change) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/workbench.h"
+#include "ui/explore/model/instrument.h"
 
 #include <QObject>
 #include <QPointF>
@@ -68,13 +69,22 @@ struct ViewSettings {
     int activeView = signalView;
     /// Whether the active view fills the canvas.
     bool isMaximised = false;
+    /// The views that a lesson is about; none for all that suit the instrument.
+    std::vector<int> chosenViews;
+    /// Tapers the signal for the view of its spectrum alone.
+    WindowFunction window = WindowFunction::None;
+    Instrument instrument;
 
+    /// In reading order. Up to three make one row.
+    std::vector<int> shownViews() const;
     Stage stageOf(int view) const;
     /// Moves the linked views too.
     void setViewport(int view, const Viewport& viewport);
 
     bool operator==(const ViewSettings&) const = default;
 };
+
+CosineWindow weightsOf(WindowFunction window);
 
 class ViewModel : public QObject {
     Q_OBJECT

@@ -50,12 +50,11 @@ OptionsSection::OptionsSection(Session& session, QWidget* parent)
              [&](Options& options) { options.boundary = static_cast<Boundary>(index); });
     });
     connect(m_origin, &QComboBox::activated, this, [this](int index) {
-        const Geometry& geometry = m_session.frame().geometry;
+        const Frame& frame = m_session.frame();
         edit(tr("Set the origin"), [&](Options& options) {
             options.originRule = static_cast<OriginRule>(index);
-            options.origin = options.originRule == OriginRule::Custom
-                                 ? geometry.kernel.resized(geometry.origin()).spaceShape()
-                                 : Shape{};
+            options.origin =
+                options.originRule == OriginRule::Custom ? frame.originAt(frame.geometry.origin()) : Shape{};
         });
     });
     connect(m_fftSize, &QLineEdit::editingFinished, this, &OptionsSection::chooseFftSize);

@@ -38,7 +38,7 @@ QString describeAxes(const QString& axes) {
 }
 
 /// Flips or transposes the kernel, and takes an origin that was set by hand along.
-void moveKernel(Scene& scene, Stroke::Kind kind, const Extent& kernel) {
+void moveKernel(Scene& scene, Stroke::Kind kind, const Frame& frame) {
     scene.kernel.drawing.push_back(std::make_shared<const Stroke>(Stroke{.kind = kind}));
     Shape& origin = scene.options.origin;
     const std::size_t fromLast = kind == Stroke::Kind::FlipColumns ? 1 : 2;
@@ -49,7 +49,9 @@ void moveKernel(Scene& scene, Stroke::Kind kind, const Extent& kernel) {
     if (kind == Stroke::Kind::Transpose) {
         std::swap(moved, origin.back());
     } else {
-        moved = std::max<Index>(kernel.size[3 - static_cast<int>(fromLast)] - 1 - moved, 0);
+        const int axis = 3 - static_cast<int>(fromLast);
+        moved = std::max<Index>(
+            frame.geometry.kernel.size[axis] - 2 * frame.facts.kernelMargin[axis] - 1 - moved, 0);
     }
 }
 
@@ -101,8 +103,8 @@ void SourceSection::addButtons(QAction* open) {
           {"flip_rows", tr("Flip the kernel top to bottom"), FlipRows},
           {"transpose", tr("Transpose the kernel"), Transpose}}) {
         m_buttons->addAction(themedIcon(icon), text, this, [this, undoText = text, how = kind] {
-            m_session.document().edit(
-                undoText, [&](Scene& scene) { moveKernel(scene, how, m_session.frame().geometry.kernel); });
+            m_session.document().edit(undoText,
+                                      [&](Scene& scene) { moveKernel(scene, how, m_session.frame()); });
         });
     }
     m_normalise = m_buttons->addAction(

@@ -18,6 +18,13 @@ struct Probe {
     bool operator==(const Probe&) const = default;
 };
 
+class Pipeline;
+struct Frame;
+struct Reading;
+
+/// Reads the job's instrument, on the worker, once the views of a frame with a result have been taken.
+using Reader = std::function<std::shared_ptr<const Reading>(Pipeline&, const Frame&)>;
+
 /// A request for one frame. It owns copies of all that it names.
 struct Job {
     Index serial = 0;
@@ -30,6 +37,11 @@ struct Job {
     std::optional<Probe> probe;
     bool needsHost = true;
     bool isGesture = false;
+    WindowFunction window = WindowFunction::None;
+    Instrument instrument;
+    /// The one channel that an instrument looks at; -1 where the user has not chosen.
+    Index channel = -1;
+    Reader reader;
 };
 
 struct ViewContent {
@@ -57,6 +69,8 @@ struct SceneFacts {
     double kernelPeak = 1;
     double kernelGain = 1;
     double kernelSum = 1;
+    /// See Composer::kernelMargin.
+    Index3 kernelMargin;
     /// The kernel, if it is small enough to edit as a table; likewise the signal's frame.
     Field smallKernel;
     Field smallSignal;
@@ -75,6 +89,7 @@ struct Frame {
     std::array<ViewContent, slotCount> views;
     std::optional<Probe> probe;
     Field probed;
+    std::shared_ptr<const Reading> reading;
     WorkbenchStatistics statistics;
     /// How long the last frame with new data took.
     double updateMilliseconds = 0;
@@ -85,6 +100,14 @@ struct Frame {
     QString problem;
     /// The problem is the engine's and not the scene's, so another engine may succeed.
     bool hasEngineFailed = false;
+
+    /// A cell of the kernel's view, as Options::origin counts it.
+    Shape originAt(Index3 cell) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            cell[axis] -= facts.kernelMargin[axis];
+        }
+        return geometry.kernel.resized(cell).spaceShape();
+    }
 };
 
 } // namespace faltung

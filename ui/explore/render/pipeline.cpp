@@ -71,10 +71,12 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
     if (job.engine != m_job.engine) {
         m_workbench.reset();
         m_frame.engine = job.engine->info();
+        m_composer.setEngine(job.engine);
     }
     m_job = job;
     m_frame.serial = job.serial;
     m_frame.problem.clear();
+    m_frame.reading.reset();
     m_frame.hasEngineFailed = m_hasNewData = false;
     m_readyStages = 0;
     try {
@@ -95,6 +97,9 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             photograph(slot, isQuick);
         }
         probe();
+        if (job.reader && has(Stage::Result)) {
+            m_frame.reading = job.reader(*this, m_frame);
+        }
         if (!isQuick && m_isUnsettled && has(Stage::Result)) {
             m_frame.sampledError = m_workbench->sampledError(32);
         }
@@ -158,6 +163,7 @@ void Pipeline::syncKernel() {
         const Field& kernel = m_composer.kernel();
         m_frame.facts.kernelPeak = peakOrOne(m_composer.base(Role::Kernel));
         m_frame.facts.kernelGain = m_composer.kernelGain();
+        m_frame.facts.kernelMargin = m_composer.kernelMargin();
         m_frame.facts.smallKernel = ifSmall(kernel);
         m_frame.geometry.kernel = kernel.extent;
         m_workbench->setKernel(kernel);
@@ -189,6 +195,7 @@ void Pipeline::syncGeometry(bool isQuick) {
     }
     m_hasNewData |= geometry != last;
     m_workbench->setGeometry(m_frame.geometry = geometry);
+    m_workbench->setWindow(weightsOf(m_job.window));
     m_readyStages = 3;
 }
 
@@ -239,6 +246,14 @@ void Pipeline::probe() {
     }
 }
 
+Field Pipeline::readStage(Stage stage, const SpectrumLayout& layout) {
+    if (!has(stage)) {
+        throw InputError(m_frame.problem.toStdString());
+    }
+    const Index3 size = extentOf(stage, m_frame.geometry).size;
+    return m_workbench->read(stage, {{}, isSpectrum(stage) ? layout.shownSize(size) : size}, layout);
+}
+
 Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
     if (!has(stage)) {
         throw InputError(m_frame.problem.toStdString());
@@ -257,9 +272,7 @@ Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
                              makeGeometry(signal.extent, kernel.extent, options), data, m_composer.axes(),
                              kernel);
     }
-    const Index3 size = extentOf(stage, m_frame.geometry).size;
-    const Field field =
-        m_workbench->read(stage, {{}, isSpectrum(stage) ? layout.shownSize(size) : size}, layout);
+    const Field field = readStage(stage, layout);
     return {.values = field.values,
             .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : "")};
 }

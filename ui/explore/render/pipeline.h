@@ -15,6 +15,10 @@ public:
     /// command line's does. Throws the last frame's problem, if that leaves the stage undefined.
     Dataset exportStage(Stage stage, const SpectrumLayout& layout);
 
+    /// The frame on view of a whole stage. Throws as exportStage does.
+    Field readStage(Stage stage, const SpectrumLayout& layout = {});
+
+    const Frame& frame() const { return m_frame; }
     const Job& job() const { return m_job; }
     const Composer& composer() const { return m_composer; }
     /// Null after the engine has failed.

@@ -58,7 +58,7 @@ Tool* CanvasInput::toolFor(const Pointer& pointer) {
     if (!pointer.tile.hasPicture() || !pointer.tile.area.contains(pointer.position)) {
         return nullptr;
     }
-    for (Tool* tool : {static_cast<Tool*>(&m_wipe), m_tool}) {
+    for (Tool* tool : {static_cast<Tool*>(&m_wipe), m_instrumentTool, m_tool}) {
         if (tool != nullptr && pointer.button != Qt::MiddleButton && tool->worksAt(pointer)) {
             return tool;
         }

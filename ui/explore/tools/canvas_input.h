@@ -19,6 +19,9 @@ public:
     /// Null for panning alone. The tool outlives its use here.
     void setTool(Tool* tool);
 
+    /// Comes before the chosen tool, wherever it works.
+    void setInstrumentTool(Tool* tool) { m_instrumentTool = tool; }
+
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
@@ -34,6 +37,7 @@ private:
     PanTool m_pan{m_views};
     WipeTool m_wipe{m_views};
     Tool* m_tool = nullptr;
+    Tool* m_instrumentTool = nullptr;
     /// The tool whose cursor is showing.
     const Tool* m_cursorTool = nullptr;
     Tool* m_dragTool = nullptr;

@@ -121,7 +121,7 @@ void OriginTool::move(const Pointer& pointer) {
     }
     m_document.edit(QObject::tr("Move the origin"), [&](Scene& scene) {
         scene.options.originRule = OriginRule::Custom;
-        scene.options.origin = placement.extent.resized(cell).spaceShape();
+        scene.options.origin = pointer.tile.frame->originAt(cell);
     });
 }
 

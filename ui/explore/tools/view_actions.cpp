@@ -32,8 +32,9 @@ QList<QAction*> makeViewActions(Session& session, QObject* parent) {
     };
     const auto zooming = [&session](double factor) {
         return [&session, factor] {
-            const Tile* tile = session.canvas()->tileOf(session.settings().activeView);
-            moveView(session.views(), *tile, tile->area.center(), factor);
+            if (const Tile* tile = session.canvas()->tileOf(session.settings().activeView)) {
+                moveView(session.views(), *tile, tile->area.center(), factor);
+            }
         };
     };
 

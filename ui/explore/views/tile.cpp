@@ -46,16 +46,18 @@ std::vector<Tile> layOutTiles(QSizeF canvas, double pixelRatio, const ViewSettin
     const double line = std::ceil(metrics.height());
     const double margin = 6;
     const QSizeF gutter(line * 1.3, line * 1.5);
-    const int columns = settings.isMaximised ? 1 : 3;
-    const int rows = settings.isMaximised ? 1 : 2;
+    const std::vector<int> views = settings.shownViews();
+    const auto count = static_cast<int>(views.size());
+    const int rows = count > 3 ? 2 : 1;
+    const int columns = (count + rows - 1) / rows;
     const QSizeF card((canvas.width() - 2 * margin - (columns - 1) * gutter.width()) / columns,
                       (canvas.height() - 2 * margin - (rows - 1) * gutter.height()) / rows);
     const bool isPlot = frame->geometry.signal.rank == 1;
 
     std::vector<Tile> tiles;
-    for (int place = 0; place < rows * columns; ++place) {
+    for (int place = 0; place < count; ++place) {
         const int row = place / columns;
-        Tile tile{.view = settings.isMaximised ? settings.activeView : place, .frame = frame};
+        Tile tile{.view = views[place], .frame = frame};
         const QPointF corner(margin + place % columns * (card.width() + gutter.width()),
                              margin + row * (card.height() + gutter.height()));
         const QRectF exact(corner, card);
