@@ -5,10 +5,9 @@
 
 namespace faltung {
 
-class Banner;
+class Desk;
 class FileActions;
 class SidePanel;
-class ToolBar;
 
 /// The convolution theorem, live: sources on the left, six views, and the inspector on the right.
 class ExploreWorkspace : public Workspace {
@@ -27,18 +26,12 @@ public:
     FileActions& files() { return *m_files; }
 
 private:
-    QWidget* makeCentre();
-    void refresh();
-
     Session m_session;
     FileActions* m_files;
     QWidget* m_body = nullptr;
     SidePanel* m_sources = nullptr;
     SidePanel* m_inspector = nullptr;
-    ToolBar* m_tools = nullptr;
-    Banner* m_banner = nullptr;
-    /// The frame's problem, while the banner shows it.
-    QString m_problem;
+    Desk* m_desk = nullptr;
     QList<QAction*> m_editActions;
     QList<QAction*> m_viewActions;
 };

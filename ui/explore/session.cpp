@@ -47,7 +47,7 @@ void Session::submit() {
             .window = settings().window,
             .instrument = settings().instrument,
             .channel = settings().channel,
-            .reader = m_reader};
+            .observer = m_observer};
     m_canvas->describeViews(job);
     m_worker.submit(std::move(job));
 }

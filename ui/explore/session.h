@@ -28,7 +28,7 @@ public:
     /// Null where there is no OpenGL.
     Canvas* canvas() const { return m_canvas; }
 
-    void setReader(Reader reader) { m_reader = std::move(reader); }
+    void setObserver(Observer observer) { m_observer = std::move(observer); }
 
     /// The newest frame; at first an empty one.
     const Frame& frame() const { return *m_frame; }
@@ -53,7 +53,7 @@ private:
     Document m_document;
     ViewModel m_views;
     Canvas* m_canvas = nullptr;
-    Reader m_reader;
+    Observer m_observer;
     std::shared_ptr<const Frame> m_frame = std::make_shared<Frame>();
     Index m_serial = 0;
     bool m_isAnnouncing = false;

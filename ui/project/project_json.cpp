@@ -76,8 +76,28 @@ static void list(Fields& field, Stroke& stroke) {
             "drawing");
 }
 
+static bool isFrequency(const Frequency& frequency) {
+    return std::isfinite(lengthOf(frequency));
+}
+
+static void list(Fields& field, Mask& mask) {
+    field("kind", mask.kind);
+    field("points", mask.points);
+    field("radius", mask.radius);
+    field("width", mask.width);
+    field("softness", mask.softness);
+    field("gain", mask.gain);
+    field("isInverted", mask.isInverted);
+    require(std::ranges::all_of(mask.points, isFrequency) &&
+                std::ranges::all_of(std::array{mask.radius, mask.width, mask.softness, mask.gain},
+                                    [](double value) { return value >= 0 && std::isfinite(value); }),
+            "masks");
+}
+
 static void list(Fields& field, Layer& layer) {
     field("drawing", layer.drawing);
+    field("masks", layer.spectrum.masks);
+    field("binPart", layer.spectrum.part);
 }
 
 static void list(Fields& field, Options& options) {
@@ -113,6 +133,21 @@ static void list(Fields& field, Look& look) {
     field("stretch", look.stretch);
 }
 
+static void list(Fields& field, Instrument& instrument) {
+    field("kind", instrument.kind);
+    auto sample = std::to_array(instrument.sample.at);
+    field("sample", sample);
+    std::ranges::copy(sample, instrument.sample.at);
+    field("frequency", instrument.frequency);
+    field("waveCount", instrument.waveCount);
+    field("waveOrder", instrument.waveOrder);
+    field("pen", instrument.pen);
+    field("trials", instrument.trials);
+    require(isFrequency(instrument.frequency) && instrument.waveCount > 0 &&
+                isWithin(instrument.trials, 0, 1e9),
+            "instrument");
+}
+
 static void list(Fields& field, ViewSettings& views) {
     field("component", views.component);
     field("isHalf", views.layout.isHalf);
@@ -129,6 +164,15 @@ static void list(Fields& field, ViewSettings& views) {
     field("channel", views.channel);
     field("activeView", views.activeView);
     field("isMaximised", views.isMaximised);
+    field("chosenViews", views.chosenViews);
+    field("window", views.window);
+    field("instrument", views.instrument);
+    require(std::ranges::all_of(views.chosenViews,
+                                [&](int view) {
+                                    return isWithin(view, 0, viewCount - 1) &&
+                                           std::ranges::count(views.chosenViews, view) == 1;
+                                }),
+            "chosenViews");
     require(isWithin(views.wipe, 0, 1) && isWithin(views.depthAxis, 0, 2) &&
                 isWithin(views.frame, 0, farthest) && isWithin(views.channel, -1, farthest) &&
                 isWithin(views.activeView, 0, viewCount - 1),

@@ -4,7 +4,9 @@
 #include "ui/files/file_actions.h"
 #include "ui/kit/theme.h"
 #include "ui/lab/lab_workspace.h"
+#include "ui/learn/learn_workspace.h"
 #include "ui/shell/preferences.h"
+#include "ui/shell/presentation.h"
 
 #include <QCloseEvent>
 #include <QLabel>
@@ -19,7 +21,8 @@ namespace faltung {
 MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     : QMainWindow(parent), m_pages(new QStackedWidget), m_tabs(new QTabBar),
       m_undoGroup(new QUndoGroup(this)), m_hint(new QLabel), m_status(new QLabel),
-      m_explore(new ExploreWorkspace(engines)), m_lab(new LabWorkspace(engines)) {
+      m_explore(new ExploreWorkspace(engines)), m_learn(new LearnWorkspace(engines)),
+      m_lab(new LabWorkspace(engines)) {
     setWindowTitle("Faltung");
     setWindowIcon(themedIcon("faltung"));
     setCentralWidget(m_pages);
@@ -44,7 +47,9 @@ MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     statusBar()->setSizeGripEnabled(false);
 
     addWorkspace(m_explore);
+    addWorkspace(m_learn);
     addWorkspace(m_lab);
+    connect(m_learn, &LearnWorkspace::workspaceRequested, this, &MainWindow::showWorkspace);
     makeActions(engines);
     connect(m_tabs, &QTabBar::currentChanged, this, &MainWindow::bringForward);
     bringForward(0);
@@ -76,7 +81,8 @@ void MainWindow::makeActions(EngineHost& engines) {
     m_undoActions[1]->setShortcuts({{"Ctrl+Shift+Z"}, {"Ctrl+Y"}});
     m_undoActions[0]->setIcon(themedIcon("undo"));
     m_undoActions[1]->setIcon(themedIcon("redo"));
-    m_viewActions << makeThemeMenu(this)->menuAction() << makeEngineMenu(engines, this)->menuAction();
+    m_viewActions << makePresentationAction(this) << makeThemeMenu(this)->menuAction()
+                  << makeEngineMenu(engines, this)->menuAction();
     m_quit = new QAction(tr("&Quit"), this);
     m_quit->setShortcut({"Ctrl+Q"});
     connect(m_quit, &QAction::triggered, this, &QWidget::close);
@@ -113,6 +119,11 @@ void MainWindow::showWorkspace(const QString& title) {
 }
 
 void MainWindow::openArguments(const QStringList& arguments) {
+    if (arguments.size() == 1 && arguments[0].endsWith(".lesson.json", Qt::CaseInsensitive)) {
+        showWorkspace(m_learn->title());
+        m_learn->open(arguments[0]);
+        return;
+    }
     if (arguments.size() == 1 && LabWorkspace::canOpen(arguments[0])) {
         showWorkspace(m_lab->title());
         m_lab->open(arguments[0]);

@@ -14,6 +14,7 @@ namespace faltung {
 class EngineHost;
 class ExploreWorkspace;
 class LabWorkspace;
+class LearnWorkspace;
 
 /// Holds the workspaces, and lends the one in front its menus and status bar.
 class MainWindow : public QMainWindow {
@@ -23,6 +24,7 @@ public:
     explicit MainWindow(EngineHost& engines, QWidget* parent = nullptr);
 
     ExploreWorkspace& explore() { return *m_explore; }
+    LearnWorkspace& learn() { return *m_learn; }
     void showWorkspace(const QString& title);
 
     /// The command line's arguments. Throws InputError for a generator that makes no sense.
@@ -44,6 +46,7 @@ private:
     QLabel* m_status;
     Menus m_menus{};
     ExploreWorkspace* m_explore;
+    LearnWorkspace* m_learn;
     LabWorkspace* m_lab;
     QList<QAction*> m_undoActions;
     /// What follows each workspace's own entries.

@@ -20,10 +20,10 @@ struct Probe {
 
 class Pipeline;
 struct Frame;
-struct Reading;
+struct Observation;
 
 /// Reads the job's instrument, on the worker, once the views of a frame with a result have been taken.
-using Reader = std::function<std::shared_ptr<const Reading>(Pipeline&, const Frame&)>;
+using Observer = std::function<std::shared_ptr<const Observation>(Pipeline&, const Frame&)>;
 
 /// A request for one frame. It owns copies of all that it names.
 struct Job {
@@ -41,7 +41,7 @@ struct Job {
     Instrument instrument;
     /// The one channel that an instrument looks at; -1 where the user has not chosen.
     Index channel = -1;
-    Reader reader;
+    Observer observer;
 };
 
 struct ViewContent {
@@ -89,7 +89,7 @@ struct Frame {
     std::array<ViewContent, slotCount> views;
     std::optional<Probe> probe;
     Field probed;
-    std::shared_ptr<const Reading> reading;
+    std::shared_ptr<const Observation> observation;
     WorkbenchStatistics statistics;
     /// How long the last frame with new data took.
     double updateMilliseconds = 0;

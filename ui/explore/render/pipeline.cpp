@@ -76,7 +76,7 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
     m_job = job;
     m_frame.serial = job.serial;
     m_frame.problem.clear();
-    m_frame.reading.reset();
+    m_frame.observation.reset();
     m_frame.hasEngineFailed = m_hasNewData = false;
     m_readyStages = 0;
     try {
@@ -97,8 +97,8 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             photograph(slot, isQuick);
         }
         probe();
-        if (job.reader && has(Stage::Result)) {
-            m_frame.reading = job.reader(*this, m_frame);
+        if (job.observer && has(Stage::Result)) {
+            m_frame.observation = job.observer(*this, m_frame);
         }
         if (!isQuick && m_isUnsettled && has(Stage::Result)) {
             m_frame.sampledError = m_workbench->sampledError(32);

@@ -30,7 +30,7 @@ bool isClose(const Shading& held, const Shading& wanted) {
 
 Canvas::Canvas(ViewModel& views, QWidget* parent) : QOpenGLWidget(parent), m_views(views) {
     setUpdateBehavior(PartialUpdate);
-    setMinimumSize(480, 360);
+    setMinimumSize(480, 220);
     setAccessibleName(tr("Views"));
     connect(&views, &ViewModel::changed, this, &Canvas::followSettings);
 }

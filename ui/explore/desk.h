@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QWidget>
+
+namespace faltung {
+
+class Banner;
+class Bench;
+class Session;
+class ToolBar;
+
+/// The middle of a workspace: the tools, the banner, a session's views and the instruments under them.
+class Desk : public QWidget {
+    Q_OBJECT
+
+public:
+    /// It must go before the session does.
+    explicit Desk(Session& session, QWidget* parent = nullptr);
+
+    /// What to show in a desk's place on a machine that cannot draw one; null on any other.
+    static QWidget* makeExcuse();
+
+    ToolBar& tools() { return *m_tools; }
+    Bench& bench() { return *m_bench; }
+
+    /// Says again what the status bar should show.
+    void refresh();
+
+signals:
+    void statusChanged(const QString& text);
+    void hintChanged(const QString& text);
+
+private:
+    Session& m_session;
+    ToolBar* m_tools;
+    Banner* m_banner;
+    Bench* m_bench = nullptr;
+    /// The frame's problem, while the banner shows it.
+    QString m_problem;
+};
+
+} // namespace faltung

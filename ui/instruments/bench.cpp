@@ -1,0 +1,182 @@
+#include "ui/instruments/bench.h"
+
+#include "ui/explore/render/pipeline.h"
+#include "ui/explore/tools/canvas_input.h"
+#include "ui/explore/views/canvas.h"
+#include "ui/instruments/chart/chart.h"
+#include "ui/instruments/instrument_panel.h"
+#include "ui/kit/side_panel.h"
+#include "ui/kit/theme.h"
+
+#include <QLabel>
+#include <QMenu>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace faltung {
+
+namespace {
+
+/// Runs on the worker. Most jobs only move the pointer or a view, and those get the last observation again.
+class InstrumentObserver {
+public:
+    explicit InstrumentObserver(std::vector<InstrumentType> types) : m_types(std::move(types)) {}
+
+    std::shared_ptr<const Observation> read(Pipeline& pipeline, const Frame& frame) {
+        const Job& job = pipeline.job();
+        if (job.instrument.kind != m_kind) {
+            m_kind = job.instrument.kind;
+            const auto type = std::ranges::find(m_types, m_kind, &InstrumentType::kind);
+            m_read = type == m_types.end() ? nullptr : type->read;
+            m_inputs.reset();
+        }
+        if (!m_read) {
+            return {};
+        }
+        Inputs inputs(job.scene, job.instrument, job.signalFrame, job.channel, frame.geometry, job.engine);
+        if (inputs != m_inputs) {
+            const Field& signal = pipeline.composer().signal();
+            const Specimen specimen{job,
+                                    frame.geometry,
+                                    signal.frame(std::min(job.signalFrame, signal.extent.frames - 1)),
+                                    pipeline.composer().kernel(),
+                                    pipeline.composer().fitted(job.scene.options),
+                                    *pipeline.workbench()};
+            m_observation = std::make_shared<const Observation>(m_read(specimen));
+            m_inputs = std::move(inputs);
+        }
+        return m_observation;
+    }
+
+private:
+    using Inputs = std::tuple<Scene, Instrument, Index, Index, Geometry, std::shared_ptr<Engine>>;
+
+    std::vector<InstrumentType> m_types;
+    Instrument::Kind m_kind = Instrument::Kind::None;
+    std::function<Observation(const Specimen&)> m_read;
+    std::optional<Inputs> m_inputs;
+    std::shared_ptr<const Observation> m_observation;
+};
+
+} // namespace
+
+Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
+    : QFrame(parent), m_session(session), m_input(input),
+      m_types{slideInstrument(),  wrapInstrument(),  wavesInstrument(), paintInstrument(),
+              windowInstrument(), soundInstrument(), costInstrument()},
+      m_panels(m_types.size()), m_header(new QWidget), m_tabs(new QTabBar), m_chart(new Chart),
+      m_summary(plainLabel()) {
+    setObjectName("bench");
+    m_summary->setAccessibleName(tr("Instrument observation"));
+    m_summary->setWordWrap(false);
+    m_summary->setAlignment(Qt::AlignCenter);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 5, 10, 6);
+    column->setSpacing(5);
+    column->addWidget(m_header);
+    column->addWidget(m_chart, 1);
+    column->addWidget(m_summary);
+    makeHeader();
+    makeActions();
+    hide();
+
+    session.setObserver(
+        [observer = std::make_shared<InstrumentObserver>(m_types)](Pipeline& pipeline, const Frame& frame) {
+            return observer->read(pipeline, frame);
+        });
+    session.canvas()->addDecoration([this](QPainter& painter, const Tile& tile) {
+        if (m_panel != nullptr && tile.frame->problem.isEmpty()) {
+            m_panel->decorate(painter, tile);
+        }
+    });
+    connect(&session.views(), &ViewModel::changed, this, &Bench::followSettings);
+    connect(&session.worker(), &Worker::frameReady, this, &Bench::showObservation);
+    connect(&session, &Session::changed, this, [this] {
+        if (m_panel != nullptr) {
+            m_panel->refresh();
+        }
+    });
+}
+
+void Bench::makeHeader() {
+    m_tabs->setObjectName("workspaces");
+    m_tabs->setAccessibleName(tr("Instruments"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    for (const InstrumentType& type : m_types) {
+        m_tabs->setTabToolTip(m_tabs->addTab(type.title), type.tip);
+    }
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) { choose(m_types.at(index).kind); });
+    auto* close = new QToolButton;
+    close->setIcon(themedIcon("close"));
+    describe(close, tr("Close the instruments"), tr("Put the instruments away (I)"));
+    connect(close, &QToolButton::clicked, this, [this] { choose(Instrument::Kind::None); });
+    auto* row = new QHBoxLayout(m_header);
+    row->setContentsMargins({});
+    row->addWidget(m_tabs, 1);
+    row->addWidget(close);
+}
+
+void Bench::makeActions() {
+    m_toggle = new QAction(themedIcon("instruments"), tr("Show the instruments"), this);
+    m_toggle->setToolTip(
+        tr("Instruments (I)\nFlip and slide, the FFT size, waves, painting on a spectrum, sound"));
+    m_toggle->setShortcut({"I"});
+    m_toggle->setCheckable(true);
+    connect(m_toggle, &QAction::triggered, this, [this](bool isOn) {
+        choose(isOn ? m_types.at(m_tabs->currentIndex()).kind : Instrument::Kind::None);
+    });
+    auto* menu = new QMenu(tr("Inst&ruments"), this);
+    menu->addAction(m_toggle);
+    menu->addSeparator();
+    for (const InstrumentType& type : m_types) {
+        menu->addAction(type.title, this, [this, kind = type.kind] { choose(kind); });
+    }
+    m_menuAction = menu->menuAction();
+}
+
+void Bench::choose(Instrument::Kind kind) {
+    m_session.views().edit([&](ViewSettings& settings) { settings.instrument.kind = kind; });
+}
+
+void Bench::followSettings() {
+    const Instrument::Kind kind = m_session.settings().instrument.kind;
+    if (std::exchange(m_kind, kind) == kind) {
+        return;
+    }
+    if (m_panel != nullptr) {
+        std::exchange(m_panel, nullptr)->hide();
+    }
+    const auto type = std::ranges::find(m_types, m_kind, &InstrumentType::kind);
+    if (type != m_types.end()) {
+        const auto index = static_cast<int>(type - m_types.begin());
+        if (m_panels[index] == nullptr) {
+            m_panels[index] = type->makePanel(m_session);
+            static_cast<QBoxLayout*>(layout())->insertWidget(1, m_panels[index]);
+        }
+        m_panel = m_panels[index];
+        m_panel->show();
+        m_panel->refresh();
+        m_tabs->setCurrentIndex(index);
+        m_chart->setVisible(bool(type->read));
+        m_summary->setVisible(bool(type->read));
+        emit chartShown(bool(type->read));
+    }
+    m_chart->setObservation({});
+    m_summary->setText(m_kind == Instrument::Kind::None ? QString() : tr("Working…"));
+    m_input.setInstrumentTool(m_panel);
+    m_toggle->setChecked(m_panel != nullptr);
+    setVisible(m_panel != nullptr);
+}
+
+void Bench::showObservation() {
+    const Frame& frame = m_session.frame();
+    m_summary->setText(frame.observation ? frame.observation->summary : frame.problem);
+    m_summary->setToolTip(m_summary->text());
+    m_chart->setObservation(frame.observation);
+    if (std::exchange(m_observation, frame.observation) != frame.observation) {
+        m_session.canvas()->redecorate();
+    }
+}
+
+} // namespace faltung

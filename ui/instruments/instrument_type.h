@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/explore/render/frame.h"
+#include "ui/instruments/chart/observation.h"
+
+namespace faltung {
+
+class InstrumentPanel;
+class Session;
+
+/// What an instrument looks at. It is good for one call, on the worker.
+struct Specimen {
+    const Job& job;
+    const Geometry& geometry;
+    /// The frame on view.
+    Field signal;
+    const Field& kernel;
+    /// The scene's, made to fit the two.
+    Options options;
+    Workbench& workbench;
+
+    /// The channel on view, or else the first, of an array with `extent`.
+    Index channelIn(const Extent& extent) const {
+        return std::clamp<Index>(job.channel, 0, extent.channels - 1);
+    }
+};
+
+struct InstrumentType {
+    Instrument::Kind kind;
+    QString title;
+    QString tip;
+    InstrumentPanel* (*makePanel)(Session& session);
+    /// Empty for an instrument with no chart. The worker calls its own copy, which may remember things.
+    std::function<Observation(const Specimen&)> read;
+};
+
+InstrumentType slideInstrument();
+InstrumentType wrapInstrument();
+InstrumentType wavesInstrument();
+InstrumentType paintInstrument();
+InstrumentType windowInstrument();
+InstrumentType soundInstrument();
+InstrumentType costInstrument();
+
+template <class PanelType>
+InstrumentPanel* makePanel(Session& session) {
+    return new PanelType(session);
+}
+
+} // namespace faltung

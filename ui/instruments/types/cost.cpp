@@ -1,0 +1,98 @@
+// What the sliding sum and the FFT cost on this machine.
+
+#include "core/scene/instruments/cost.h"
+#include "ui/instruments/instrument_panel.h"
+#include "ui/instruments/instrument_type.h"
+#include "ui/kit/number_text.h"
+
+#include <QLabel>
+#include <QPushButton>
+
+namespace faltung {
+
+namespace {
+
+Observation observationOf(const std::vector<Cost>& costs, const Extent& extent, const EngineInfo& engine) {
+    Series direct{QObject::tr("sliding sum, on the CPU"), 1, Series::Style::DottedLine};
+    Series fft{QObject::tr("FFT, by %1").arg(engine.library.c_str()), 0, Series::Style::DottedLine};
+    for (const Cost& cost : costs) {
+        direct.points << QPointF(double(cost.side), std::max(1e3 * cost.directSeconds, 1e-6));
+        fft.points << QPointF(double(cost.side), std::max(1e3 * cost.fftSeconds, 1e-6));
+    }
+    const Cost& last = costs.back();
+    const double ratio = direct.points.back().y() / fft.points.back().y();
+    const std::optional<Index> crossover = crossoverOf(costs);
+    const auto kernelOf = [&](Index side) { return shapeText(Shape(extent.rank, side)); };
+    return {.panels = {{.title = QObject::tr("Milliseconds for %1 samples, by the kernel's side")
+                                     .arg(shapeText(extent.spaceShape())),
+                        .series = {direct, fft},
+                        .span = {0.9 * double(costs.front().side), 1.1 * double(last.side)},
+                        .isLogarithmic = true}},
+            .summary = crossover
+                           ? QObject::tr("The FFT wins from a kernel of %1 on. At %2 it is %3 times as fast.")
+                                 .arg(kernelOf(*crossover), kernelOf(last.side), numberText(ratio, 2))
+                           : QObject::tr("Up to a kernel of %1, the sliding sum stays ahead on this signal.")
+                                 .arg(kernelOf(last.side)),
+            .measures = {{"cost.rank", extent.rank},
+                         {"cost.crossover", crossover ? double(*crossover) : INFINITY},
+                         {"cost.side", double(last.side)},
+                         {"cost.ratio", ratio}}};
+}
+
+/// Measures only when asked to, and keeps the answer through other changes.
+class CostObserver {
+public:
+    Observation operator()(const Specimen& specimen) {
+        const int trials = specimen.job.instrument.trials;
+        const bool isAsked = trials > std::exchange(m_trials, trials);
+        const Extent extent = extentForTiming(specimen.signal.extent);
+        if (isAsked) {
+            m_observation = observationOf(measureCosts(*specimen.job.engine, extent), extent,
+                                          specimen.job.engine->info());
+        } else if (trials == 0 || extent != m_extent) {
+            m_observation = {.summary = QObject::tr("Press Measure to time both methods on this machine.")};
+        }
+        m_extent = extent;
+        return m_observation;
+    }
+
+private:
+    int m_trials = 0;
+    Extent m_extent;
+    Observation m_observation;
+};
+
+class CostPanel final : public InstrumentPanel {
+public:
+    explicit CostPanel(Session& session)
+        : InstrumentPanel(session, tr("Cost")),
+          m_measure(addButton(tr("Measure"), tr("Time both methods on noise of the signal's size"),
+                              [this] {
+                                  adjust([](Instrument& set) { ++set.trials; });
+                                  m_askedSerial = this->session().serial();
+                              })),
+          m_note(addNote()) {}
+
+    void refresh() override {
+        const bool isMeasuring = session().frame().serial < m_askedSerial;
+        m_measure->setEnabled(!isMeasuring);
+        m_note->setText(isMeasuring
+                            ? tr("Measuring, for a few seconds…")
+                            : tr("Best of several runs, on all cores. FFT plans are made beforehand."));
+    }
+
+private:
+    QPushButton* m_measure;
+    QLabel* m_note;
+    Index m_askedSerial = 0;
+};
+
+} // namespace
+
+InstrumentType costInstrument() {
+    return {Instrument::Kind::Cost, QObject::tr("Cost"),
+            QObject::tr("Race the sliding sum against the FFT on this machine"), makePanel<CostPanel>,
+            CostObserver{}};
+}
+
+} // namespace faltung

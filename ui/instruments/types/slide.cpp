@@ -1,0 +1,212 @@
+// Flip and slide: one output sample by the definition, beside the FFT's value for it.
+
+#include "core/engine/convolve.h"
+#include "core/scene/instruments/sliding_sum.h"
+#include "ui/instruments/instrument_panel.h"
+#include "ui/instruments/instrument_type.h"
+#include "ui/kit/number_text.h"
+#include "ui/kit/theme.h"
+
+#include <QPainter>
+#include <QPushButton>
+#include <QTimer>
+
+namespace faltung {
+
+namespace {
+
+Index3 sampleIn(const Geometry& geometry, Index3 sample) {
+    for (int axis = 0; axis < 3; ++axis) {
+        sample[axis] = std::clamp<Index>(sample[axis], 0, geometry.output.size[axis] - 1);
+    }
+    return sample;
+}
+
+QString weightsName(const Geometry& geometry) {
+    return geometry.flipKernel ? QObject::tr("kernel, not flipped") : QObject::tr("flipped kernel");
+}
+
+/// All that the kernel ever covers, where it can be seen in that; otherwise its surroundings.
+Region stretchOnView(const Geometry& geometry, const Region& footprint) {
+    const Region all = united(
+        {{}, geometry.signal.size},
+        united(footprintOf(geometry, {}), footprintOf(geometry, {{0, 0, geometry.output.size[2] - 1}})));
+    const Index margin = std::max<Index>(footprint.size[2], 12);
+    return all.size[2] <= 6 * margin ? all
+                                     : Region{footprint.first + Index3{{0, 0, -margin}},
+                                              footprint.size + Index3{{0, 0, 2 * margin}}};
+}
+
+std::vector<Panel> plotsOf(const Specimen& specimen, const SlidingSum& slide, Index channel) {
+    const Geometry& geometry = specimen.geometry;
+    const Region shown = stretchOnView(geometry, slide.footprint);
+    const Region drawn = geometry.boundary == Boundary::Zero ? clipped(shown, geometry.signal.size) : shown;
+    const Field around = continued(specimen.signal, drawn, geometry.boundary, channel);
+    const Index first = slide.footprint.first[2];
+    Series signal = seriesOf(QObject::tr("signal"), 0, around, 0, drawn.first[2]);
+    Series weights = seriesOf(weightsName(geometry), 1, slide.weights, 0, first);
+    signal.nudge = -0.17;
+    weights.nudge = 0.17;
+    if (const double ratio = peakOf(around.values) / peakOf(slide.weights.values);
+        std::isnormal(ratio) && (ratio > 6 || ratio < 0.25)) {
+        weights.scale = ratio;
+        weights.name += QObject::tr(", not to scale");
+    }
+    const auto spanOf = [](const Region& region) {
+        return std::pair(double(region.first[2]) - 0.5, double(region.first[2] + region.size[2]) - 0.5);
+    };
+    return {{QObject::tr("The kernel over the signal"),
+             {signal, weights},
+             spanOf(shown),
+             spanOf(slide.footprint)},
+            {QObject::tr("Their products"),
+             {seriesOf({}, 2, slide.products, 0, first)},
+             spanOf(shown),
+             spanOf(slide.footprint)}};
+}
+
+/// The kernel's weights as the opacity of an orange patch.
+QImage stampOf(const Field& weights) {
+    const double peak = peakOf(weights.values);
+    QImage stamp(int(weights.extent.size[2]), int(weights.extent.size[1]), QImage::Format_ARGB32);
+    auto* pixels = reinterpret_cast<QRgb*>(stamp.bits());
+    for (Index i = 0; i < weights.values.size(); ++i) {
+        const double weight = peak > 0 ? weights.values.at(i) / peak : 0;
+        pixels[i] = (Theme::dark().series[weight < 0 ? 0 : 1].rgb() & RGB_MASK) |
+                    static_cast<QRgb>(std::abs(weight) * 150) << 24;
+    }
+    return stamp;
+}
+
+/// The sum written out term by term, where that is short.
+QString termsOf(const SlidingSum& slide) {
+    const Index count = slide.products.values.size();
+    if (count > 5) {
+        return QObject::tr("the sum of %1 products").arg(count);
+    }
+    const auto factor = [](double value) {
+        return QString(value < 0 ? "(%1)" : "%1").arg(numberText(value, 3));
+    };
+    QStringList terms;
+    for (Index i = 0; i < count; ++i) {
+        terms << factor(slide.covered.values.at(i)) + "·" + factor(slide.weights.values.at(i));
+    }
+    return terms.join(" + ");
+}
+
+Observation read(const Specimen& specimen) {
+    const Geometry& geometry = specimen.geometry;
+    const Index3 sample = sampleIn(geometry, specimen.job.instrument.sample);
+    const Index channel = specimen.channelIn(geometry.output);
+    const SlidingSum slide = slidingSum(specimen.signal, specimen.kernel, geometry, sample, channel);
+    const double byFft = specimen.workbench.read(Stage::Result, {sample, {{1, 1, 1}}}, {}).values.at(channel);
+
+    Observation observation{
+        .measures = {{"slide.sum", slide.sum}, {"slide.fft", byFft}, {"slide.sample", double(sample[2])}}};
+    if (geometry.signal.rank == 1) {
+        observation.panels = plotsOf(specimen, slide, channel);
+    } else {
+        const auto middleOf = [&](const Field& box) { return thumbnailOf(box, box.extent.size[0] / 2, 0); };
+        observation.panels = {
+            picturePanel(QObject::tr("The signal under the kernel"), middleOf(slide.covered)),
+            picturePanel("× " + weightsName(geometry), middleOf(slide.weights)),
+            picturePanel(QObject::tr("= products"), middleOf(slide.products))};
+        observation.stamp = geometry.signal.rank == 2 ? stampOf(middleOf(slide.weights)) : QImage();
+    }
+    observation.summary = QObject::tr("y%1 = %2 = %3        by FFT: %4")
+                              .arg(subscriptOf(sample, geometry.signal.rank), termsOf(slide),
+                                   numberText(slide.sum, 6), numberText(byFft, 6));
+    if (geometry.isAliased()) {
+        observation.summary += QObject::tr(", which wraps around");
+    } else if (!std::isfinite(slide.sum) && std::isfinite(byFft)) {
+        observation.summary += QObject::tr(", with the gaps filled");
+    }
+    if (geometry.output.channels > 1) {
+        observation.summary += QObject::tr("  (channel %1)").arg(channel);
+    }
+    return observation;
+}
+
+class SlidePanel final : public InstrumentPanel {
+public:
+    explicit SlidePanel(Session& session)
+        : InstrumentPanel(session, tr("Slide")),
+          m_play(addButton(tr("Play"), tr("Slide the kernel along, output by output"),
+                           [this] { togglePlaying(); })),
+          m_fields(addAxisFields(tr("Output %1"),
+                                 tr("The output sample. A click on the result picks one too."),
+                                 [this](int axis, Index value) {
+                                     adjust([&](Instrument& set) { set.sample[axis] = value; });
+                                 })) {
+        connect(&m_timer, &QTimer::timeout, this, [this] { advance(); });
+    }
+
+    void refresh() override {
+        showAxisFields(m_fields, sample(), {{}, geometry().output.size});
+        m_play->setText(m_timer.isActive() ? tr("Pause") : tr("Play"));
+    }
+
+    void decorate(QPainter& painter, const Tile& tile) const override {
+        if (tile.spec.stage == Stage::Signal) {
+            const Region footprint = footprintOf(geometry(), sample());
+            if (tile.frame->observation) {
+                painter.drawImage(tile.toCanvas({double(footprint.first[2]), double(footprint.first[1]),
+                                                 double(footprint.size[2]), double(footprint.size[1])}),
+                                  tile.frame->observation->stamp);
+            }
+            markCells(painter, tile, footprint, theme().series[1]);
+        } else if (tile.view == resultView) {
+            markCells(painter, tile, {sample(), {{1, 1, 1}}}, theme().series[2]);
+        }
+    }
+
+    bool worksAt(const Pointer& pointer) const override { return pointer.tile.view == resultView; }
+
+    void move(const Pointer& pointer) override {
+        m_timer.stop();
+        adjust([&](Instrument& set) { set.sample = cellUnder(pointer); });
+    }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { m_timer.stop(); }
+
+private:
+    Index3 sample() const { return sampleIn(geometry(), instrument().sample); }
+    Index offset() const { return geometry().output.size.offsetOf(sample()); }
+
+    /// A row takes about ten seconds, and no sample more than most of one.
+    void togglePlaying() {
+        if (m_timer.isActive()) {
+            m_timer.stop();
+        } else {
+            if (offset() + 1 == geometry().output.size.volume()) {
+                adjust([](Instrument& set) { set.sample = {}; });
+            }
+            m_timer.start(static_cast<int>(std::clamp<Index>(10'000 / geometry().output.size[2], 40, 800)));
+        }
+        refresh();
+    }
+
+    void advance() {
+        const Index3 size = geometry().output.size;
+        const Index next = std::min(offset() + divideUp(size[2], 600), size.volume() - 1);
+        if (next + 1 == size.volume()) {
+            m_timer.stop();
+        }
+        adjust([&](Instrument& set) { set.sample = size.positionOf(next); });
+        refresh();
+    }
+
+    QPushButton* m_play;
+    AxisFields m_fields;
+    QTimer m_timer;
+};
+
+} // namespace
+
+InstrumentType slideInstrument() {
+    return {Instrument::Kind::Slide, QObject::tr("Flip and slide"),
+            QObject::tr("One output sample as a sum of products"), makePanel<SlidePanel>, read};
+}
+
+} // namespace faltung

@@ -1,0 +1,208 @@
+// A bin's own wave, and the signal built up from its waves.
+
+#include "core/scene/instruments/waves.h"
+#include "ui/instruments/instrument_panel.h"
+#include "ui/instruments/instrument_type.h"
+#include "ui/kit/number_text.h"
+#include "ui/kit/theme.h"
+
+#include <QComboBox>
+#include <QPainter>
+
+#include <numbers>
+
+namespace faltung {
+
+namespace {
+
+using std::numbers::pi;
+
+constexpr std::size_t mostMarkedBins = 400;
+
+double heightOf(const Wave& wave, const Frequency& frequency, double z, double y, double x) {
+    return wave.amplitude *
+           std::cos(2 * pi * (frequency[0] * z + frequency[1] * y + frequency[2] * x) + wave.phase);
+}
+
+/// The smooth wave, over as much of the signal as leaves its cycles apart.
+Panel wavePlot(const Specimen& specimen, const Wave& wave, const Frequency& frequency, const QString& title) {
+    constexpr double mostCycles = 64;
+    constexpr int points = 1000;
+    const auto length = static_cast<Index>(
+        std::min(double(specimen.signal.extent.size[2]), mostCycles / std::max(lengthOf(frequency), 1e-30)));
+    const std::pair span(-0.5, double(length) - 0.5);
+    Series curve{QObject::tr("wave"), 1};
+    for (int i = 0; i <= points; ++i) {
+        const double x = std::lerp(span.first, span.second, double(i) / points);
+        curve.points << QPointF(x, heightOf(wave, frequency, 0, 0, x));
+    }
+    const Field part = specimen.signal.cut({{}, {{1, 1, length}}});
+    return {title, {seriesOf(QObject::tr("signal"), -1, part, specimen.channelIn(part.extent)), curve}, span};
+}
+
+/// Its top left corner, since thinning a wave would show another one.
+Panel wavePicture(const Index3& size, const Wave& wave, const Frequency& frequency, const QString& title) {
+    const Shape shape{std::min<Index>(size[1], 512), std::min<Index>(size[2], 640)};
+    Field picture = Field::zeros(Extent::of(shape), Precision::Float64);
+    double* value = picture.values.mutableValues<double>().data();
+    const Index slice = size[0] / 2;
+    for (Index row = 0; row < shape[0]; ++row) {
+        for (Index column = 0; column < shape[1]; ++column) {
+            *value++ = heightOf(wave, frequency, double(slice), double(row), double(column));
+        }
+    }
+    return picturePanel(title, picture, std::pair(-wave.amplitude, wave.amplitude));
+}
+
+Panel sumPanel(const Specimen& specimen, const Field& sum, const QString& title) {
+    const Field& signal = specimen.signal;
+    if (signal.extent.rank > 1) {
+        const Index slice = signal.extent.size[0] / 2;
+        return picturePanel(title, thumbnailOf(sum, slice, specimen.job.channel),
+                            rangeOf(thumbnailOf(signal, slice, specimen.job.channel)));
+    }
+    const Index channel = specimen.channelIn(signal.extent);
+    Series partial = seriesOf(QObject::tr("sum"), 2, sum, channel);
+    partial.style = partial.style == Series::Style::Stems ? Series::Style::DottedLine : partial.style;
+    return {title,
+            {seriesOf(QObject::tr("signal"), -1, signal, channel), partial},
+            {-0.5, double(signal.extent.size[2]) - 0.5}};
+}
+
+Observation read(const Specimen& specimen) {
+    const Instrument& set = specimen.job.instrument;
+    const Extent& extent = specimen.signal.extent;
+    const Index3& size = specimen.geometry.fftSize;
+    const Field half = specimen.workbench.read(Stage::SignalSpectrum, {{}, halved(size)},
+                                               {.isHalf = true, .isCentred = false});
+    const Index3 bin = nearestBin(set.frequency, size);
+    const Frequency frequency = frequenciesOf(bin, size);
+    const Wave wave = waveOf(half, size, bin, specimen.channelIn(extent));
+
+    std::vector<Index3> bins = firstWaves(half, size, set.waveOrder, set.waveCount);
+    const Field kept = withOnly(half, size, bins);
+    const Field sum = specimen.job.engine->fromHalfSpectrum(kept, size).cut(clipped({{}, extent.size}, size));
+    const double energy = energyOf(half, size);
+    const double share = energy > 0 ? 100 * energyOf(kept, size) / energy : 100;
+
+    const QString waveTitle = QObject::tr("The wave of bin %1").arg(subscriptOf(bin, extent.rank));
+    const QString sumTitle = QObject::tr("The sum of %1 of the %2 waves: %3 % of the energy")
+                                 .arg(bins.size())
+                                 .arg(waveCount(size))
+                                 .arg(numberText(share, 4));
+    bins.resize(bins.size() > mostMarkedBins ? 0 : bins.size());
+    const QString period = lengthOf(frequency) > 0
+                               ? QObject::tr("period %1 samples").arg(numberText(1 / lengthOf(frequency)))
+                               : QObject::tr("a constant");
+    return {.panels = {extent.rank == 1 ? wavePlot(specimen, wave, frequency, waveTitle)
+                                        : wavePicture(extent.size, wave, frequency, waveTitle),
+                       sumPanel(specimen, sum, sumTitle)},
+            .summary = QObject::tr("X%1: %2, amplitude %3, phase %4°")
+                           .arg(subscriptOf(bin, extent.rank), period, numberText(wave.amplitude, 3),
+                                numberText(std::round(wave.phase * 1800 / pi) / 10 + 0.0)),
+            .measures = {{"waves.bin", double(bin[2])},
+                         {"waves.row", double(bin[1])},
+                         {"waves.cycles", std::abs(frequency[2]) * double(size[2])},
+                         {"waves.amplitude", wave.amplitude},
+                         {"waves.total", double(waveCount(size))},
+                         {"waves.energy", share}},
+            .bins = std::move(bins)};
+}
+
+class WavesPanel final : public InstrumentPanel {
+public:
+    explicit WavesPanel(Session& session)
+        : InstrumentPanel(session, tr("Waves")),
+          m_bin(addAxisFields(tr("Bin %1"),
+                              tr("The bin whose wave is shown. A click on the spectrum picks one too."),
+                              [this](int axis, Index index) {
+                                  adjust([&](Instrument& set) {
+                                      set.frequency[axis] = double(index) / double(geometry().fftSize[axis]);
+                                  });
+                              })),
+          m_count(addField(tr("Sum of"), {"", "", 1, 1, 2, Parameter::Kind::Logarithmic},
+                           tr("How many waves are added up. A wave is a bin with its twin."),
+                           [this](double count) {
+                               adjust([&](Instrument& set) {
+                                   set.waveCount = std::llround(std::clamp(count, 1.0, 1e15));
+                               });
+                           })),
+          m_order(addChoice(tr("First"), {tr("lowest"), tr("strongest")}, tr("Which waves are added first"),
+                            [this](int index) {
+                                adjust(
+                                    [&](Instrument& set) { set.waveOrder = static_cast<WaveOrder>(index); });
+                            })) {}
+
+    void refresh() override {
+        if (geometry().fftSize.volume() == 0) {
+            return;
+        }
+        const Index total = waveCount(geometry().fftSize);
+        showAxisFields(m_bin, nearestBin(instrument().frequency, geometry().fftSize),
+                       {{}, geometry().fftSize});
+        m_count->setEnds(1, double(std::max<Index>(total, 2)));
+        if (!session().document().isInGesture()) {
+            m_count->display(double(std::min(instrument().waveCount, total)));
+        }
+        m_order->setCurrentIndex(static_cast<int>(instrument().waveOrder));
+    }
+
+    void decorate(QPainter& painter, const Tile& tile) const override {
+        if (tile.view != firstSpectrumView) {
+            return;
+        }
+        const Index3& size = geometry().fftSize;
+        const SpectrumLayout& layout = tile.spec.layout;
+        const auto isShown = [&](const Index3& bin) { return !layout.isHalf || isStored(bin, size); };
+        for (const Index3& bin :
+             tile.frame->observation ? tile.frame->observation->bins : std::vector<Index3>()) {
+            for (const Index3& one : {bin, twinOf(bin, size)}) {
+                if (isShown(one)) {
+                    paintDot(painter, tile, layout.placeOf(one, size));
+                }
+            }
+        }
+        const Index3 bin = nearestBin(instrument().frequency, size);
+        for (const auto& [one, style] : {std::pair{twinOf(bin, size), Qt::DotLine}, {bin, Qt::SolidLine}}) {
+            if (isShown(one)) {
+                markCells(painter, tile, {layout.placeOf(one, size), {{1, 1, 1}}}, theme().series[1], style);
+            }
+        }
+    }
+
+    bool worksAt(const Pointer& pointer) const override { return pointer.tile.view >= firstSpectrumView; }
+
+    void move(const Pointer& pointer) override {
+        const Index3& size = geometry().fftSize;
+        const Index3 bin = pointer.tile.spec.layout.binAt(cellUnder(pointer), size);
+        adjust([&](Instrument& set) { set.frequency = frequenciesOf(bin, size); });
+    }
+
+private:
+    /// Marks a bin that is in the sum.
+    static void paintDot(QPainter& painter, const Tile& tile, const Index3& cell) {
+        const double radius = (tile.placement.isPlot() ? 2.5 : 1.2) * theme().magnification;
+        QPointF centre = tile.toCanvas(tile.placement.rectOf(cell)).center();
+        centre.setY(tile.placement.isPlot() ? tile.area.top() + 2 * radius : centre.y());
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(theme().series[2]);
+        if (cell[tile.placement.depthAxis] == tile.placement.slice) {
+            painter.drawEllipse(centre, radius, radius);
+        }
+        painter.setBrush(Qt::NoBrush);
+    }
+
+    AxisFields m_bin;
+    NumberField* m_count;
+    QComboBox* m_order;
+};
+
+} // namespace
+
+InstrumentType wavesInstrument() {
+    return {Instrument::Kind::Waves, QObject::tr("Waves"),
+            QObject::tr("See a bin's sinusoid, and build the signal up from its bins"), makePanel<WavesPanel>,
+            read};
+}
+
+} // namespace faltung

@@ -1,0 +1,279 @@
+#include "ui/learn/learn_workspace.h"
+
+#include "ui/explore/desk.h"
+#include "ui/explore/tools/tool_bar.h"
+#include "ui/explore/tools/view_actions.h"
+#include "ui/explore/views/canvas.h"
+#include "ui/instruments/bench.h"
+#include "ui/kit/background.h"
+#include "ui/kit/side_panel.h"
+#include "ui/kit/theme.h"
+#include "ui/learn/step_page.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QPushButton>
+#include <QSaveFile>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QTabBar>
+#include <QTimer>
+
+namespace faltung {
+
+LearnWorkspace::LearnWorkspace(EngineHost& engines, QWidget* parent) : Workspace(parent), m_session(engines) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    if (QWidget* excuse = Desk::makeExcuse()) {
+        layout->addWidget(m_body = excuse);
+        return;
+    }
+    m_desk = new Desk(m_session);
+    m_desk->tools().hide();
+    m_desk->bench().hideHeader();
+    auto* splitter = new QSplitter;
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(makePanel());
+    splitter->addWidget(m_desk);
+    splitter->setStretchFactor(1, 1);
+    layout->addWidget(m_body = splitter);
+    makeActions();
+
+    connect(m_desk, &Desk::statusChanged, this, &Workspace::statusChanged);
+    connect(m_desk, &Desk::hintChanged, this, &Workspace::hintChanged);
+    connect(&m_player, &LessonPlayer::stepStarted, this, &LearnWorkspace::showStep);
+    connect(&m_player, &LessonPlayer::measured, this, &LearnWorkspace::showProgress);
+    connect(&m_player, &LessonPlayer::misstated, &m_session, &Session::notice);
+    // An editor may empty or replace the file before it has written the new one.
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this,
+            [this](const QString& path) { QTimer::singleShot(200, this, [this, path] { open(path); }); });
+    setFocusProxy(m_session.canvas());
+}
+
+LearnWorkspace::~LearnWorkspace() {
+    // It refers to the session, which as a member would go before it.
+    delete m_body;
+}
+
+QWidget* LearnWorkspace::makePanel() {
+    m_choice = comboBox({});
+    describe(m_choice, tr("Lesson"), tr("The course. The File menu opens lessons of your own."));
+    connect(m_choice, &QComboBox::activated, this,
+            [this](int index) { m_player.start(m_lessons.at(index), 0); });
+    m_steps = new QTabBar;
+    m_steps->setObjectName("workspaces");
+    m_steps->setAccessibleName(tr("Steps"));
+    m_steps->setDrawBase(false);
+    connect(m_steps, &QTabBar::currentChanged, this,
+            [this](int index) { m_player.start(m_player.lesson(), index); });
+    m_page = new QScrollArea;
+    m_page->setWidgetResizable(true);
+    m_page->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* head = new QVBoxLayout;
+    head->setContentsMargins(14, 10, 14, 4);
+    head->addWidget(m_choice);
+    head->addWidget(m_steps);
+    auto* foot = new QHBoxLayout;
+    foot->setContentsMargins(14, 0, 14, 8);
+    const auto addButton = [&](const QString& text, const QString& tip, const std::function<void()>& act) {
+        auto* button = new QPushButton(text);
+        describe(button, text, tip);
+        button->setMinimumWidth(1);
+        connect(button, &QPushButton::clicked, this, act);
+        foot->addWidget(button);
+        return button;
+    };
+    m_back = addButton(tr("Back"), tr("The step before (Page Up)"), [this] { turn(-1); });
+    addButton(tr("Reset"), tr("Start this step again"), [this] { turn(0); });
+    m_solve = addButton(tr("Show me"), tr("Have the task done for you (Ctrl+Return)"),
+                        [this] { m_player.solve(); });
+    m_next = addButton(tr("Next"), tr("The next step (Page Down)"), [this] { turn(1); });
+
+    auto* panel = new QWidget;
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins({});
+    column->addLayout(head);
+    column->addWidget(m_page, 1);
+    column->addLayout(foot);
+    return panel;
+}
+
+void LearnWorkspace::makeActions() {
+    const auto action = [this](const QString& text, const QKeySequence& keys,
+                               const std::function<void()>& act) {
+        auto* made = new QAction(text, this);
+        made->setShortcut(keys);
+        connect(made, &QAction::triggered, this, act);
+        return made;
+    };
+    m_fileActions = {action(tr("&Open a lesson…"), QKeySequence::Open,
+                            [this] {
+                                const QString path = QFileDialog::getOpenFileName(
+                                    this, tr("Open a lesson"), {}, tr("Lessons (*.lesson.json *.json)"));
+                                if (!path.isEmpty()) {
+                                    open(path);
+                                }
+                            }),
+                     action(tr("&Save a copy of this lesson to edit…"), {}, [this] { saveCopy(); })};
+    m_viewActions = {action(tr("&Next step"), {Qt::Key_PageDown}, [this] { m_next->click(); }),
+                     action(tr("&Previous step"), {Qt::Key_PageUp}, [this] { m_back->click(); }),
+                     action(tr("&Show me"), {"Ctrl+Return"}, [this] { m_solve->click(); }),
+                     action({}, {}, [] {})};
+    m_viewActions.back()->setSeparator(true);
+    m_viewActions << makeViewActions(m_session, this);
+}
+
+void LearnWorkspace::fillMenus(const Menus& menus) {
+    menus.file->addActions(m_fileActions);
+    menus.view->addActions(m_viewActions);
+    if (m_desk != nullptr) {
+        m_desk->refresh();
+    }
+}
+
+/// The course is read only for those who come to it.
+void LearnWorkspace::showEvent(QShowEvent* /*event*/) {
+    if (m_desk != nullptr && m_lessons.empty()) {
+        for (const QString& path : builtInLessons()) {
+            m_lessons.push_back(std::make_shared<const Lesson>(readLesson(path)));
+            m_choice->addItem(QString("%1  %2").arg(m_lessons.size()).arg(m_lessons.back()->title));
+        }
+        m_player.start(m_lessons.front(), 0);
+        fitPanel();
+    }
+}
+
+void LearnWorkspace::changeEvent(QEvent* event) {
+    if ((event->type() == QEvent::FontChange || event->type() == QEvent::PaletteChange) &&
+        m_player.lesson()) {
+        // Not while the theme is still being handed round the widgets.
+        QTimer::singleShot(0, this, [this] {
+            showPage();
+            fitPanel();
+            emit m_session.changed();
+        });
+    }
+}
+
+void LearnWorkspace::fitPanel() {
+    const auto panelWidth = static_cast<int>(390 * std::sqrt(theme().magnification));
+    static_cast<QSplitter*>(m_body)->setSizes({panelWidth, std::max(width() - panelWidth, 1)});
+}
+
+void LearnWorkspace::open(const QString& path) {
+    if (m_desk == nullptr) {
+        return;
+    }
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    if (QFileInfo::exists(absolute) && !m_watcher.files().contains(absolute)) {
+        m_watcher.addPath(absolute);
+    }
+    runInBackground(
+        this, [absolute] { return readLesson(absolute); },
+        [this](Lesson lesson) { adopt(std::move(lesson)); },
+        [this, name = QFileInfo(path).fileName()](const std::exception_ptr& failure) {
+            emit m_session.notice(tr("Cannot open %1: %2.").arg(name, messageOf(failure)));
+        });
+}
+
+void LearnWorkspace::adopt(Lesson lesson) {
+    showEvent(nullptr);
+    const int step = m_player.lesson()->path == lesson.path ? m_player.stepIndex() : 0;
+    const auto index = std::ranges::find(m_lessons, lesson.path, [](const auto& one) { return one->path; }) -
+                       m_lessons.begin();
+    if (index == std::ssize(m_lessons)) {
+        m_lessons.emplace_back();
+        m_choice->addItem({});
+    }
+    m_choice->setItemText(static_cast<int>(index), lesson.title);
+    m_lessons[index] = std::make_shared<const Lesson>(std::move(lesson));
+    m_player.start(m_lessons[index], step);
+}
+
+int LearnWorkspace::lessonIndex() const {
+    return static_cast<int>(std::ranges::find(m_lessons, m_player.lesson()) - m_lessons.begin());
+}
+
+void LearnWorkspace::turn(int steps) {
+    const int step = m_player.stepIndex() + steps;
+    if (step < 0) {
+        m_player.start(m_lessons.at(lessonIndex() - 1), INT_MAX);
+    } else if (step == std::ssize(m_player.lesson()->steps)) {
+        m_player.start(m_lessons.at(lessonIndex() + 1), 0);
+    } else {
+        m_player.start(m_player.lesson(), step);
+    }
+}
+
+void LearnWorkspace::showStep() {
+    const QSignalBlocker quiet(m_steps);
+    const std::vector<LessonStep>& steps = m_player.lesson()->steps;
+    while (m_steps->count() > std::ssize(steps)) {
+        m_steps->removeTab(m_steps->count() - 1);
+    }
+    for (int i = 0; i < std::ssize(steps); ++i) {
+        if (i == m_steps->count()) {
+            m_steps->addTab(QString::number(i + 1));
+        }
+        m_steps->setTabToolTip(i, "<p>" + steps[i].title.toHtmlEscaped());
+    }
+    m_steps->setCurrentIndex(m_player.stepIndex());
+    m_choice->setCurrentIndex(lessonIndex());
+    emit m_session.notice({});
+
+    const QString tool = m_player.step().tool.isEmpty() ? "Pan" : m_player.step().tool;
+    const QList<QAction*> tools = m_desk->tools().toolActions();
+    if (const auto found = std::ranges::find(tools, tool, &QAction::text); found != tools.end()) {
+        (*found)->trigger();
+    } else {
+        emit m_session.notice(
+            tr("The lesson asks for the tool “%1”, and there is none of that name.").arg(tool));
+    }
+    showPage();
+    showProgress();
+    emit m_session.changed();
+}
+
+void LearnWorkspace::showPage() {
+    auto* page = new StepPage(m_player, m_session);
+    m_page->setWidget(page);
+    connect(page, &StepPage::linkActivated, this, [this](const QString& link) {
+        if (link == "faltung:lab" || link == "faltung:explore") {
+            emit workspaceRequested(link.endsWith("lab") ? tr("Layout lab") : tr("Explore"));
+        }
+    });
+    QScrollBar* bar = m_page->verticalScrollBar();
+    connect(page, &StepPage::concluded, bar,
+            [bar, page] { QTimer::singleShot(50, page, [bar] { bar->setValue(bar->maximum()); }); });
+}
+
+void LearnWorkspace::showProgress() {
+    const bool isLastStep = m_player.stepIndex() + 1 == m_steps->count();
+    m_back->setEnabled(m_player.stepIndex() > 0 || lessonIndex() > 0);
+    m_solve->setEnabled(m_player.step().hasSolution);
+    m_next->setEnabled(!isLastStep || lessonIndex() + 1 < std::ssize(m_lessons));
+    m_next->setText(isLastStep ? tr("Next lesson") : tr("Next"));
+    m_next->setDefault(m_player.isDone());
+}
+
+void LearnWorkspace::saveCopy() {
+    const QString path = QFileDialog::getSaveFileName(this, tr("Save a copy of this lesson"),
+                                                      QFileInfo(m_player.lesson()->path).fileName(),
+                                                      tr("Lessons (*.lesson.json *.json)"));
+    if (path.isEmpty()) {
+        return;
+    }
+    QFile original(m_player.lesson()->path);
+    QSaveFile copy(path);
+    if (original.open(QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly) &&
+        copy.write(original.readAll()) >= 0 && copy.commit()) {
+        open(path);
+    } else {
+        emit m_session.notice(tr("Cannot save the copy: %1.")
+                                  .arg(original.isOpen() ? copy.errorString() : original.errorString()));
+    }
+}
+
+} // namespace faltung

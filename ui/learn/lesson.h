@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/scene/scene.h"
+#include "ui/explore/model/view_settings.h"
+#include "ui/learn/statement.h"
+
+#include <QJsonObject>
+#include <QStringList>
+
+namespace faltung {
+
+/// What is on view.
+struct LessonState {
+    Scene scene;
+    ViewSettings views;
+
+    bool operator==(const LessonState&) const = default;
+};
+
+/// Under the keys "scene" and "views", as a project holds them.
+QJsonObject stateToJson(const LessonState& state);
+
+/// Prose is Markdown, a paragraph to a string. Its statements hold at the start in `text`, and once the
+/// task is solved in `task` and `conclusion`.
+struct LessonStep {
+    QString title;
+    QStringList text;
+    LessonState start;
+    /// The accessible names of the side panels' controls that the step offers, and the tool in hand.
+    QStringList controls;
+    QString tool;
+
+    /// Empty for a step that is only read.
+    QString task;
+    std::vector<Statement> goal;
+    bool hasSolution = false;
+    LessonState solved;
+    QStringList conclusion;
+
+    std::vector<Statement> statementsAtStart() const;
+    std::vector<Statement> statementsOnceSolved() const;
+};
+
+struct Lesson {
+    QString path;
+    QString title;
+    /// At least one.
+    std::vector<LessonStep> steps;
+};
+
+/// Reads a lesson file, and the data files that it names. Throws InputError, which names the step and the
+/// cause.
+Lesson readLesson(const QString& path);
+
+/// The paths of the lessons that come with the program, in the order of the course.
+QStringList builtInLessons();
+
+} // namespace faltung

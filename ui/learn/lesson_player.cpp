@@ -1,0 +1,99 @@
+#include "ui/learn/lesson_player.h"
+
+#include "ui/explore/render/pipeline.h"
+#include "ui/kit/background.h"
+#include "ui/learn/measures.h"
+
+#include <set>
+
+namespace faltung {
+
+LessonPlayer::LessonPlayer(Session& session) : m_session(session) {
+    connect(&session, &Session::changed, this, &LessonPlayer::measureState);
+}
+
+void LessonPlayer::start(std::shared_ptr<const Lesson> lesson, int stepIndex) {
+    m_lesson = std::move(lesson);
+    m_stepIndex = std::clamp(stepIndex, 0, static_cast<int>(m_lesson->steps.size()) - 1);
+    m_isDone = step().goal.empty();
+    m_measured.reset();
+    m_measurements.clear();
+    m_session.document().reset(step().start.scene);
+    m_session.views().edit([&](ViewSettings& settings) { settings = step().start.views; });
+    emit stepStarted();
+}
+
+void LessonPlayer::solve() {
+    m_session.document().edit(tr("Show the solution"), [&](Scene& scene) { scene = step().solved.scene; });
+    m_session.views().edit([&](ViewSettings& settings) { settings = step().solved.views; });
+}
+
+void LessonPlayer::measureState() {
+    // A slider that only passes through the answer has not found it.
+    if (!m_lesson || m_isMeasuring || m_session.document().isInGesture() || isUpToDate()) {
+        return;
+    }
+    std::set<QString> names;
+    for (const auto& statements : {step().goal, step().statementsAtStart(), step().statementsOnceSolved()}) {
+        for (const Statement& statement : statements) {
+            names.insert(statement.measure);
+        }
+    }
+    m_isMeasuring = true;
+    m_session.worker().post(
+        [this, names, asked = state(), inStep = &step()](Pipeline& pipeline) -> std::function<void()> {
+            Measurements values;
+            const Job& job = pipeline.job();
+            const bool isCurrent = job.scene == asked.scene && job.instrument == asked.views.instrument &&
+                                   job.window == asked.views.window;
+            const QJsonObject json = stateToJson(asked);
+            for (const QString& name : isCurrent ? names : std::set<QString>()) {
+                values[name] = measure(name, pipeline, json);
+            }
+            return [=, this] {
+                m_isMeasuring = false;
+                if (isCurrent && inStep == &step()) {
+                    judge(asked, values);
+                }
+                if (state() != asked || inStep != &step()) {
+                    measureState();
+                }
+            };
+        },
+        [this](const std::exception_ptr& failure) {
+            m_isMeasuring = false;
+            emit m_session.notice(tr("The lesson cannot follow: %1.").arg(messageOf(failure)));
+        });
+}
+
+void LessonPlayer::judge(const LessonState& state, Measurements measurements) {
+    m_measured = state;
+    m_measurements = std::move(measurements);
+    m_isDone |=
+        std::ranges::all_of(step().goal, [&](const Statement& one) { return one.holds(m_measurements); });
+    if (state == step().start) {
+        verify(step().statementsAtStart());
+    }
+    if (state == step().solved && (step().goal.empty() || step().hasSolution)) {
+        verify(step().goal);
+        verify(step().statementsOnceSolved());
+    }
+    emit measured();
+}
+
+void LessonPlayer::verify(const std::vector<Statement>& statements) {
+    QStringList faults;
+    for (const Statement& statement : statements) {
+        if (!statement.holds(m_measurements)) {
+            const QJsonValue value = m_measurements[statement.measure];
+            faults << (value.isNull() || value.isUndefined()
+                           ? tr("%1, which has no value here").arg(statement.measure)
+                           : tr("%1, but it is %2").arg(statement.text(), valueText(value, 6)));
+        }
+    }
+    if (!faults.isEmpty()) {
+        emit misstated(tr("The lesson states %1.").arg(faults.join("; ")));
+    }
+}
+
+} // namespace faltung

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/explore/session.h"
+#include "ui/learn/lesson.h"
+
+namespace faltung {
+
+/// Sets up a lesson's steps in a session, notices when a task is done, and checks the numbers that it states.
+class LessonPlayer : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LessonPlayer(Session& session);
+
+    /// Null until one is started.
+    const std::shared_ptr<const Lesson>& lesson() const { return m_lesson; }
+    int stepIndex() const { return m_stepIndex; }
+    const LessonStep& step() const { return m_lesson->steps.at(m_stepIndex); }
+
+    /// Each step starts afresh, so that they can be taken in any order.
+    void start(std::shared_ptr<const Lesson> lesson, int stepIndex);
+    /// Does the task, as one step that can be undone.
+    void solve();
+
+    /// It stays done, whatever the student tries next.
+    bool isDone() const { return m_isDone; }
+    const Measurements& measurements() const { return m_measurements; }
+    /// Whether the measurements are of what is on view.
+    bool isUpToDate() const { return m_measured == state(); }
+
+signals:
+    void stepStarted();
+    void measured();
+    /// The lesson says something that is not so, at its own start or solution.
+    void misstated(const QString& message);
+
+private:
+    LessonState state() const { return {m_session.scene(), m_session.settings()}; }
+    void measureState();
+    void judge(const LessonState& state, Measurements measurements);
+    void verify(const std::vector<Statement>& statements);
+
+    Session& m_session;
+    std::shared_ptr<const Lesson> m_lesson;
+    int m_stepIndex = 0;
+    bool m_isDone = false;
+    bool m_isMeasuring = false;
+    std::optional<LessonState> m_measured;
+    Measurements m_measurements;
+};
+
+} // namespace faltung
