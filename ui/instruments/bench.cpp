@@ -67,7 +67,7 @@ Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
       m_panels(m_types.size()), m_header(new QWidget), m_tabs(new QTabBar), m_chart(new Chart),
       m_summary(plainLabel()) {
     setObjectName("bench");
-    m_summary->setAccessibleName(tr("Instrument observation"));
+    m_summary->setAccessibleName(tr("Instrument reading"));
     m_summary->setWordWrap(false);
     m_summary->setAlignment(Qt::AlignCenter);
     auto* column = new QVBoxLayout(this);

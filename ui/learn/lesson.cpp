@@ -6,6 +6,7 @@
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QTextStream>
 
 namespace faltung {
 
@@ -78,11 +79,7 @@ QJsonObject readObject(const QString& path) {
         refuse(file.isOpen() ? QObject::tr("a lesson is at most 16 MB; keep its data in files beside it")
                              : file.errorString());
     }
-    const QByteArray bytes = file.readAll();
-    const QByteArray text =
-        QString(
-            QStringDecoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8))(bytes))
-            .toUtf8();
+    const QByteArray text = QTextStream(&file).readAll().toUtf8();
     if (text.contains("\uFFFD")) {
         refuse(QObject::tr("it is not Unicode text; save it as UTF-8"));
     }

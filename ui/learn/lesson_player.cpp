@@ -16,6 +16,7 @@ void LessonPlayer::start(std::shared_ptr<const Lesson> lesson, int stepIndex) {
     m_lesson = std::move(lesson);
     m_stepIndex = std::clamp(stepIndex, 0, static_cast<int>(m_lesson->steps.size()) - 1);
     m_isDone = step().goal.empty();
+    ++m_starts;
     m_measured.reset();
     m_measurements.clear();
     m_session.document().reset(step().start.scene);
@@ -41,7 +42,7 @@ void LessonPlayer::measureState() {
     }
     m_isMeasuring = true;
     m_session.worker().post(
-        [this, names, asked = state(), inStep = &step()](Pipeline& pipeline) -> std::function<void()> {
+        [this, names, asked = state(), start = m_starts](Pipeline& pipeline) -> std::function<void()> {
             Measurements values;
             const Job& job = pipeline.job();
             const bool isCurrent = job.scene == asked.scene && job.instrument == asked.views.instrument &&
@@ -52,10 +53,10 @@ void LessonPlayer::measureState() {
             }
             return [=, this] {
                 m_isMeasuring = false;
-                if (isCurrent && inStep == &step()) {
+                if (isCurrent && start == m_starts) {
                     judge(asked, values);
                 }
-                if (state() != asked || inStep != &step()) {
+                if (state() != asked || start != m_starts) {
                     measureState();
                 }
             };

@@ -43,6 +43,8 @@ private:
     Session& m_session;
     std::shared_ptr<const Lesson> m_lesson;
     int m_stepIndex = 0;
+    /// Tells a measurement that comes back late from one of this attempt.
+    int m_starts = 0;
     bool m_isDone = false;
     bool m_isMeasuring = false;
     std::optional<LessonState> m_measured;

@@ -3,6 +3,7 @@
 #include "app/backend/backend.h"
 #include "ui/explore/render/pipeline.h"
 #include "ui/kit/banner.h"
+#include "ui/learn/learn_workspace.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -21,6 +22,10 @@ WindowDriver::WindowDriver(Backend backend, const EngineHost::Opener& opener)
     waitUntil(
         [this] { return m_window.isActiveWindow() && session().serial() > 0 && !m_engines.isStarting(); });
     settle();
+}
+
+Session& WindowDriver::session() {
+    return m_window.learn().isVisible() ? m_window.learn().session() : m_window.explore().session();
 }
 
 Tile WindowDriver::tile(int view) {
@@ -161,7 +166,7 @@ Field WindowDriver::read(Stage stage) {
 }
 
 QString WindowDriver::banner() {
-    return m_window.explore().findChild<Banner*>()->message();
+    return canvas().parent()->findChild<Banner*>()->message();
 }
 
 Scene sceneOf(const Array& signal, const Array& kernel) {

@@ -15,7 +15,8 @@ public:
     explicit WindowDriver(Backend backend = Backend::Cpu, const EngineHost::Opener& opener = {});
 
     MainWindow& window() { return m_window; }
-    Session& session() { return m_window.explore().session(); }
+    /// Learn's while that is in front, and otherwise Explore's.
+    Session& session();
     Canvas& canvas() { return *session().canvas(); }
     Tile tile(int view);
 

@@ -1,0 +1,1 @@
+faltung_test(learn_tests FOLDERS . LIBRARIES faltung_gui_main)

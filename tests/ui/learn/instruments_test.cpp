@@ -1,0 +1,150 @@
+#include "tests/ui/explore/window_test.h"
+#include "ui/instruments/chart/observation.h"
+#include "ui/project/project_json.h"
+
+#include <QLabel>
+#include <gmock/gmock.h>
+
+namespace faltung::test {
+
+namespace {
+
+using testing::HasSubstr;
+
+class Instruments : public WindowTest {
+protected:
+    double measured(const QString& name) { return app->session().frame().observation->measures.at(name); }
+    std::string label(const QString& name) { return app->find<QLabel>(name)->text().toStdString(); }
+
+    /// The signal through a kernel that changes nothing, with no padding.
+    void showAlone(const Array& signal) {
+        Scene scene = sceneOf(signal, Array::of(Shape(signal.rank(), 1), {1}));
+        scene.axes = spaceLetters(signal.rank());
+        app->show(scene);
+    }
+};
+
+TEST_P(Instruments, FlipAndSlideSumsThePickedSample) {
+    app->show(sceneOf(noiseOf({9, 11}), noiseOf({3, 4})));
+    app->press({"I"});
+    app->drag({app->cellPosition(resultView, 10, 2)});
+    const double exact = directSum(app->read(Stage::Signal), app->read(Stage::Kernel), {}).at({{0, 2, 10}});
+    EXPECT_NEAR(measured("slide.sum"), exact, 1e-12);
+    EXPECT_NEAR(measured("slide.fft"), exact, 1e-5);
+    EXPECT_THAT(label("Instrument reading"), HasSubstr("y[2, 10]"));
+
+    app->click("Slide Play");
+    WindowDriver::waitUntil([&] { return app->session().settings().instrument.sample[1] > 2; });
+    app->press({"I"});
+    EXPECT_EQ(app->canvas().tiles().size(), viewCount);
+}
+
+TEST_P(Instruments, AShortTransformShowsItsTail) {
+    Scene scene = sceneOf(Array::of({4}, {1, 2, 3, 4}), Array::of({3}, {1, 1, 1}));
+    scene.options.mode = Mode::Full;
+    app->show(scene);
+    app->trigger("FFT size");
+    EXPECT_EQ(measured("wrap.wrong"), 0);
+    app->type("FFT Size x value", "4");
+    EXPECT_EQ(measured("wrap.wrong"), 2);
+    EXPECT_NEAR(measured("wrap.error"), 3 + 4, 1e-9);
+    app->click("FFT Automatic");
+    EXPECT_THAT(label("Instrument reading"), HasSubstr("nothing wraps"));
+}
+
+TEST_P(Instruments, AClickOnABinShowsItsWave) {
+    showAlone(Array::of({8}, {4, 1, -2, 1, 4, 1, -2, 1}));
+    app->trigger("Waves");
+    app->drag({app->cellPosition(firstSpectrumView, 4 + 2)});
+    EXPECT_EQ(measured("waves.cycles"), 2);
+    EXPECT_NEAR(measured("waves.amplitude"), 3, 1e-9);
+    app->type("Waves Sum of value", "1");
+    EXPECT_NEAR(measured("waves.energy"), 100 * 4.5 / 5.5, 1e-6);
+}
+
+TEST_P(Instruments, ABrushedBinTakesItsTwinAlongInOneUndoStep) {
+    const Array signal = noiseOf({8, 8});
+    showAlone(signal);
+    app->trigger("Paint a spectrum");
+    app->choose("Mask Shape", "brush");
+    app->drag({app->cellPosition(firstSpectrumView, 4 - 3, 4 + 1),
+               app->cellPosition(firstSpectrumView, 4 - 2, 4 + 1)});
+    const Array bins = app->read(Stage::SignalSpectrum).values;
+    for (Index i = 0; i < 64; ++i) {
+        const bool isPainted = i == 8 + 5 || i == 8 + 6 || i == 56 + 3 || i == 56 + 2;
+        EXPECT_EQ(std::hypot(bins.at(2 * i), bins.at(2 * i + 1)) < 1e-4, isPainted) << i;
+    }
+    expectTheorem();
+
+    const Array masked = app->read(Stage::Signal).values;
+    app->type("Convolution FFT size", "21");
+    EXPECT_EQ(distance(app->read(Stage::Signal).values, masked), 0);
+    app->press(QKeySequence::Undo);
+    app->press(QKeySequence::Undo);
+    EXPECT_EQ(distance(app->read(Stage::Signal).values, signal), 0);
+}
+
+TEST_P(Instruments, AMaskDesignsTheKernelAndIsSaved) {
+    showAlone(noiseOf({64}));
+    app->trigger("Paint a spectrum");
+    app->drag({app->cellPosition(firstSpectrumView + 1, 32 + 20),
+               app->cellPosition(firstSpectrumView + 1, 32 + 8)});
+    app->type("Mask Soft edge value", "0.1");
+    const Scene scene = app->session().scene();
+    ASSERT_EQ(scene.kernel.spectrum.masks.size(), 1);
+    EXPECT_EQ(scene.kernel.spectrum.masks[0].softness, 0.1);
+    const Field bins = app->read(Stage::KernelSpectrum);
+    EXPECT_NEAR(bins.values.at(0), 1, 1e-3);
+    EXPECT_NEAR(bins.values.at(2 * (bins.extent.size[2] / 3)), 0, 0.01);
+    expectTheorem();
+
+    const Scene loaded = sceneFromJson(
+        sceneToJson(scene), [&](Role role, const QJsonObject&) { return *scene.layer(role).source.data; });
+    EXPECT_TRUE(loaded.kernel.spectrum == scene.kernel.spectrum);
+    EXPECT_TRUE(viewsFromJson(viewsToJson(app->session().settings())) == app->session().settings());
+}
+
+TEST_P(Instruments, AWindowChangesTheViewAndNotTheResult) {
+    showAlone(Array::of({8}, std::vector<double>(8, 1)));
+    app->trigger("Window");
+    app->choose("Window Function", "Hann");
+    ASSERT_EQ(app->tile(firstSpectrumView).spec.stage, Stage::WindowedSpectrum);
+    const Array bins = app->read(Stage::WindowedSpectrum).values;
+    EXPECT_NEAR(bins.at(0), 4, 1e-9);
+    EXPECT_NEAR(bins.at(2), -2, 1e-9);
+    EXPECT_NEAR(app->read(Stage::Result).at({}), 1, 1e-9);
+}
+
+TEST_P(Instruments, SoundSaysWhyItIsOff) {
+    app->trigger("Sound");
+    EXPECT_FALSE(app->find("Sound Play the result")->isEnabled());
+    EXPECT_THAT(label("Sound note"), HasSubstr("not a curve"));
+    showAlone(noiseOf({16000}));
+    EXPECT_THAT(
+        label("Sound note"),
+        HasSubstr(app->find("Sound Play the result")->isEnabled() ? "1 s at 16000 Hz" : "no audio output"));
+}
+
+TEST_P(Instruments, EachTakesAnyData) {
+    std::vector<double> holed(40, 1);
+    holed[7] = NAN;
+    for (const Scene& scene :
+         {welcomeScene(), sceneOf(Array::of({1}, {0}), Array::of({1}, {0})),
+          sceneOf(Array::of({40}, holed), noiseOf({55})), sceneOf(noiseOf({5, 6, 7}), noiseOf({3, 2, 3})),
+          sceneOf(noiseOf({3, 6, 7}), noiseOf({2, 3}))}) {
+        app->show(scene);
+        app->type("Convolution FFT size", "4");
+        for (const char* instrument : {"Flip and slide", "FFT size", "Waves", "Cost"}) {
+            app->trigger(instrument);
+            EXPECT_EQ(app->banner().toStdString(), "") << instrument;
+            EXPECT_TRUE(app->session().frame().observation) << instrument;
+            app->find("Instrument chart")->repaint();
+        }
+    }
+}
+
+FALTUNG_ON_EACH_ENGINE(Instruments);
+
+} // namespace
+
+} // namespace faltung::test

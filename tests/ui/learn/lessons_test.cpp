@@ -1,0 +1,163 @@
+#include "tests/ui/explore/window_test.h"
+#include "ui/kit/theme.h"
+#include "ui/learn/learn_workspace.h"
+
+#include <QLabel>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <gmock/gmock.h>
+
+namespace faltung::test {
+
+namespace {
+
+using testing::HasSubstr;
+
+class Lessons : public WindowTest {
+protected:
+    LearnWorkspace& learn() { return app->window().learn(); }
+    LessonPlayer& player() { return learn().player(); }
+
+    void enter() {
+        app->window().showWorkspace("Learn");
+        follow();
+    }
+    void follow() {
+        app->settle();
+        WindowDriver::waitUntil([&] { return player().isUpToDate(); });
+    }
+    void click(const QString& button) {
+        app->click(button);
+        follow();
+    }
+    void expectTrue(const std::vector<Statement>& statements) {
+        for (const Statement& statement : statements) {
+            EXPECT_TRUE(statement.holds(player().measurements()))
+                << statement.text().toStdString() << ", but it is "
+                << valueText(player().measurements().at(statement.measure), 7).toStdString();
+        }
+    }
+    QString write(const QString& name, const QByteArray& text) {
+        QFile file(folder.filePath(name));
+        EXPECT_TRUE(file.open(QIODevice::WriteOnly) && file.write(text) == text.size());
+        return file.fileName();
+    }
+
+    QTemporaryDir folder;
+};
+
+TEST_P(Lessons, EachPlaysToItsEndAndStatesOnlyWhatIsSo) {
+    enter();
+    QStringList played;
+    for (bool hasNext = true; hasNext;) {
+        const LessonStep& step = player().step();
+        SCOPED_TRACE(step.title.toStdString());
+        played << player().lesson()->path;
+        expectTrue(step.statementsAtStart());
+        EXPECT_FALSE(player().isDone());
+        for (const QString& control : step.controls) {
+            EXPECT_TRUE(app->find(control)->isEnabled());
+        }
+        click("Show me");
+        EXPECT_TRUE(player().isDone());
+        EXPECT_NO_THROW(app->find("Conclusion"));
+        expectTrue(step.goal);
+        expectTrue(step.statementsOnceSolved());
+        EXPECT_EQ(app->banner().toStdString(), "");
+        hasNext = app->find("Next")->isEnabled();
+        click("Next");
+    }
+    played.removeDuplicates();
+    EXPECT_EQ(played, builtInLessons());
+    EXPECT_EQ(played.size(), 8);
+}
+
+TEST(LessonText, HasNoNumberThatGoesUnchecked) {
+    const QRegularExpression checkedOrFormula(R"(\{\{.*?\}\}|`.*?`|R2C)");
+    for (const QString& path : builtInLessons()) {
+        for (const LessonStep& step : readLesson(path).steps) {
+            QString prose = (step.text + step.conclusion).join(' ') + step.task;
+            EXPECT_FALSE(prose.remove(checkedOrFormula).contains(QRegularExpression("[0-9]")))
+                << prose.toStdString();
+        }
+    }
+}
+
+TEST_P(Lessons, NoticeWhatTheStudentDoesAndLeaveExploreAlone) {
+    app->drag({app->cellPosition(signalView, 100, 100), app->cellPosition(signalView, 200, 150)});
+    const Scene own = app->session().scene();
+    enter();
+    app->drag({app->cellPosition(resultView, 2)});
+    follow();
+    EXPECT_EQ(app->find<QLabel>("Task state")->text(), "Your turn");
+    app->drag({app->cellPosition(resultView, 3)});
+    follow();
+    EXPECT_EQ(app->find<QLabel>("Task state")->text(), "✓ Done");
+    app->press(Qt::Key_PageDown);
+    app->press(Qt::Key_PageDown);
+    click("Convolution Correlate");
+    EXPECT_TRUE(player().isDone());
+    click("Reset");
+    EXPECT_FALSE(player().isDone());
+
+    app->window().showWorkspace("Explore");
+    EXPECT_TRUE(app->session().scene() == own);
+    EXPECT_EQ(app->session().document().undoStack()->count(), 1);
+}
+
+TEST_P(Lessons, ATeachersOwnIsOpenedCheckedAndFollowedAsItIsEdited) {
+    write("wave.csv", "1\n2\n4\n");
+    const QByteArray lesson = "\xEF\xBB\xBF"
+                              R"({"title": "Mine <b>", "steps": [{"title": "One",
+        "start": {"scene": {"signal": {"data": {"file": "wave.csv"}}}}, "text": "It sums to {{y.sum = %1}}."}]})";
+    const QString path = write("mine.lesson.json", QByteArray(lesson).replace("%1", "8"));
+    app->window().openArguments({path});
+    follow();
+    EXPECT_EQ(player().lesson()->title, "Mine <b>");
+    EXPECT_THAT(app->banner().toStdString(), HasSubstr("y.sum = 8, but it is 7"));
+
+    write("mine.lesson.json", QByteArray(lesson).replace("%1", "7"));
+    WindowDriver::waitUntil([&] { return player().step().text.front().contains('7'); });
+    follow();
+    EXPECT_EQ(app->banner().toStdString(), "");
+}
+
+TEST_P(Lessons, ABadOneIsRefusedWithItsCause) {
+    enter();
+    const auto withStep = [](const QByteArray& step) {
+        return R"({"title": "T", "steps": [{}, {)" + step + "}]}";
+    };
+    for (const auto& [text, cause] : std::vector<std::pair<QByteArray, std::string>>{
+             {"{\n\"title\": \"T\"\n\"steps\": []}", "line 3"},
+             {"[]", "'title'"},
+             {withStep(R"("txet": "")"), "step 2, 'txet'"},
+             {withStep(R"("start": {"scene": {"options": {"bondary": "wrap"}}})"), "'bondary'"},
+             {withStep(R"("start": {"scene": {"options": {"mode": "ful"}}})"), "same, full, valid"},
+             {withStep(R"("start": {"views": {"chosenViews": [9]}})"), "chosenViews"},
+             {withStep(R"("start": {"scene": {"kernel": {"data": {"file": "lost.png"}}}})"), "lost.png"},
+             {withStep(R"("task": "Do it")"), "'goal'"},
+             {withStep(R"("text": "{{y[0] == 1}}")"), "y[0] == 1"}}) {
+        learn().open(write(QString("bad%1.json").arg(qHash(text)), text));
+        app->settle();
+        EXPECT_THAT(app->banner().toStdString(), HasSubstr(cause));
+        EXPECT_EQ(player().lesson()->path, builtInLessons().front());
+    }
+}
+
+TEST_P(Lessons, PresentationModeEnlargesTheTypeAndStillFits) {
+    enter();
+    const int line = app->find("Task state")->fontMetrics().height();
+    app->trigger("Presentation mode");
+    EXPECT_GT(theme().magnification, 1.25);
+    EXPECT_GT(app->find("Task state")->fontMetrics().height(), 1.2 * line);
+    EXPECT_LE(app->window().minimumSizeHint().height(), 768 * theme().magnification / 1.37);
+    app->trigger("Presentation mode");
+    EXPECT_EQ(app->find("Task state")->fontMetrics().height(), line);
+}
+
+FALTUNG_ON_EACH_ENGINE(Lessons);
+
+} // namespace
+
+} // namespace faltung::test
