@@ -79,7 +79,7 @@ InstrumentPanel::AxisFields InstrumentPanel::addAxisFields(const QString& label,
     AxisFields fields{};
     for (int axis = 0; axis < 3; ++axis) {
         fields[axis] =
-            addField(label.arg(QString("zyx").at(axis)), {"", "", 0, 0, 1, Parameter::Kind::Whole}, tip,
+            addField(label + ' ' + QString("zyx").at(axis), {"", "", 0, 0, 1, Parameter::Kind::Whole}, tip,
                      [=](double value) { edited(axis, static_cast<Index>(std::min(value, 1e15))); });
     }
     return fields;
@@ -89,6 +89,9 @@ void InstrumentPanel::showAxisFields(const AxisFields& fields, const Index3& val
                                      const Region& range) const {
     for (int axis = 0; axis < 3; ++axis) {
         fields[axis]->parentWidget()->setVisible(axis >= 3 - geometry().signal.rank);
+        auto* caption = fields[axis]->parentWidget()->findChild<QLabel*>();
+        const QString label = fields[axis]->accessibleName().mid(m_name.size() + 1);
+        caption->setText(geometry().signal.rank == 1 ? label.chopped(2) : label);
         fields[axis]->setEnds(double(range.first[axis]), double(range.first[axis] + range.size[axis] - 1));
         fields[axis]->display(double(values[axis]));
     }

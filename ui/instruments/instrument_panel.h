@@ -46,7 +46,7 @@ protected:
     QLabel* addNote(const QString& text = {});
     void startRow();
 
-    /// A whole number for each of the three space axes, labelled `label` with the axis's letter for %1.
+    /// A whole number for each of the three space axes, labelled `label` and the axis's letter.
     using AxisFields = std::array<NumberField*, 3>;
     AxisFields addAxisFields(const QString& label, const QString& tip,
                              const std::function<void(int axis, Index value)>& edited);

@@ -54,6 +54,20 @@ QJsonObject merged(QJsonObject base, const QJsonObject& patch) {
     return base;
 }
 
+/// A lesson may list the looks and viewports of only the first views.
+QJsonObject withAllViews(QJsonObject views) {
+    for (const QString key : {"looks", "viewports"}) {
+        if (views.value(key).isArray()) {
+            QJsonArray list = views[key].toArray();
+            while (list.size() < viewCount) {
+                list.append(QJsonObject());
+            }
+            views[key] = list;
+        }
+    }
+    return views;
+}
+
 QStringList stringsAt(const QJsonObject& object, const QString& key) {
     const QJsonValue value = object[key];
     QStringList strings;
@@ -124,10 +138,10 @@ public:
 
 private:
     LessonState stateOf(const QJsonObject& patch) {
-        const QJsonObject object =
-            merged({{"scene", QJsonObject{{"signal", QJsonObject{{"generator", "scene"}}},
-                                          {"kernel", QJsonObject{{"generator", "box:size=1"}}}}}},
-                   patch);
+        const QJsonObject scene{{"signal", QJsonObject{{"generator", "scene"}}},
+                                {"kernel", QJsonObject{{"generator", "box:size=1"}}}};
+        QJsonObject object = merged({{"scene", scene}}, patch);
+        object["views"] = withAllViews(objectAt(object, "views"));
         const LessonState state{
             sceneFromJson(objectAt(object, "scene"),
                           [this](Role, const QJsonObject& data) { return datasetOf(data); }),

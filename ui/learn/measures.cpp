@@ -7,7 +7,6 @@
 #include <QRegularExpression>
 
 #include <complex>
-#include <numbers>
 #include <numeric>
 
 namespace faltung {
@@ -47,7 +46,7 @@ QJsonValue measureSample(Pipeline& pipeline, Stage stage, const QStringList& ind
                        {"im", value.imag()},
                        {"abs", std::abs(value)},
                        {"db", 20 * std::log10(std::abs(value))},
-                       {"phase", std::arg(value) * 180 / std::numbers::pi}}
+                       {"phase", std::arg(value)}}
         .value(part);
 }
 

@@ -109,7 +109,7 @@ void StepPage::addProse(QBoxLayout* column, const QString& prose) {
     label->setTextInteractionFlags(prose.contains("](") ? Qt::TextBrowserInteraction
                                                         : Qt::TextSelectableByMouse);
     QFont reading = font();
-    reading.setPointSizeF(reading.pointSizeF() * (theme().magnification > 1 ? 1 : 1.12));
+    reading.setPointSizeF(reading.pointSizeF() * 1.12);
     label->setFont(reading);
     connect(label, &QLabel::linkActivated, this, &StepPage::linkActivated);
     column->addWidget(label);

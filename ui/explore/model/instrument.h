@@ -17,8 +17,8 @@ struct Instrument {
     enum class Kind { None, Slide, Wrap, Waves, Paint, Window, Sound, Cost };
 
     Kind kind = Kind::None;
-    /// The output sample of flip and slide.
-    Index3 sample;
+    /// The output sample of flip and slide; negative for the middle.
+    Index3 sample{{-1, -1, -1}};
     /// Of the selected wave.
     Frequency frequency{};
     /// The waves in the partial sum.

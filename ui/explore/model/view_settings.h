@@ -75,7 +75,7 @@ struct ViewSettings {
     WindowFunction window = WindowFunction::None;
     Instrument instrument;
 
-    /// In reading order. Up to three make one row.
+    /// In reading order.
     std::vector<int> shownViews() const;
     Stage stageOf(int view) const;
     /// Moves the linked views too.

@@ -1,6 +1,7 @@
 #include "ui/instruments/chart/observation.h"
 
 #include "ui/kit/colour_map.h"
+#include "ui/kit/number_text.h"
 #include "ui/kit/theme.h"
 
 #include <cmath>
@@ -82,7 +83,10 @@ Panel picturePanel(const QString& title, const Field& thumbnail,
     const QImage& strip = colourMap(isSigned ? "Balance" : "Grey").strip;
     const QRgb gap = Theme::dark().gap.rgb();
     const Index3& size = thumbnail.extent.size;
-    Panel panel{.title = title, .picture = QImage(int(size[2]), int(size[1]), QImage::Format_RGB32)};
+    const QString scale = isColour || high <= low
+                              ? QString()
+                              : QObject::tr("  (%1 to %2)").arg(numberText(low, 2), numberText(high, 2));
+    Panel panel{.title = title + scale, .picture = QImage(int(size[2]), int(size[1]), QImage::Format_RGB32)};
     auto* pixels = reinterpret_cast<QRgb*>(panel.picture.bits());
     const std::span<const double> values = thumbnail.values.values<double>();
     for (Index i = 0; i < size.volume(); ++i) {

@@ -17,7 +17,8 @@ namespace {
 
 Index3 sampleIn(const Geometry& geometry, Index3 sample) {
     for (int axis = 0; axis < 3; ++axis) {
-        sample[axis] = std::clamp<Index>(sample[axis], 0, geometry.output.size[axis] - 1);
+        sample[axis] = sample[axis] < 0 ? geometry.output.size[axis] / 2
+                                        : std::clamp<Index>(sample[axis], 0, geometry.output.size[axis] - 1);
     }
     return sample;
 }
@@ -107,10 +108,9 @@ Observation read(const Specimen& specimen) {
         observation.panels = plotsOf(specimen, slide, channel);
     } else {
         const auto middleOf = [&](const Field& box) { return thumbnailOf(box, box.extent.size[0] / 2, 0); };
-        observation.panels = {
-            picturePanel(QObject::tr("The signal under the kernel"), middleOf(slide.covered)),
-            picturePanel("× " + weightsName(geometry), middleOf(slide.weights)),
-            picturePanel(QObject::tr("= products"), middleOf(slide.products))};
+        observation.panels = {picturePanel(QObject::tr("Covered signal"), middleOf(slide.covered)),
+                              picturePanel("× " + weightsName(geometry), middleOf(slide.weights)),
+                              picturePanel(QObject::tr("= products"), middleOf(slide.products))};
         observation.stamp = geometry.signal.rank == 2 ? stampOf(middleOf(slide.weights)) : QImage();
     }
     observation.summary = QObject::tr("y%1 = %2 = %3        by FFT: %4")
@@ -118,6 +118,8 @@ Observation read(const Specimen& specimen) {
                                    numberText(slide.sum, 6), numberText(byFft, 6));
     if (geometry.isAliased()) {
         observation.summary += QObject::tr(", which wraps around");
+    } else if (std::abs(byFft - slide.sum) > 1e-3 * std::abs(slide.sum)) {
+        observation.summary += QObject::tr(", off by rounding");
     } else if (!std::isfinite(slide.sum) && std::isfinite(byFft)) {
         observation.summary += QObject::tr(", with the gaps filled");
     }
@@ -133,8 +135,7 @@ public:
         : InstrumentPanel(session, tr("Slide")),
           m_play(addButton(tr("Play"), tr("Slide the kernel along, output by output"),
                            [this] { togglePlaying(); })),
-          m_fields(addAxisFields(tr("Output %1"),
-                                 tr("The output sample. A click on the result picks one too."),
+          m_fields(addAxisFields(tr("Output"), tr("The output sample. A click on the result picks one too."),
                                  [this](int axis, Index value) {
                                      adjust([&](Instrument& set) { set.sample[axis] = value; });
                                  })) {

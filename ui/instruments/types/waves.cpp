@@ -86,7 +86,7 @@ Observation read(const Specimen& specimen) {
     const double share = energy > 0 ? 100 * energyOf(kept, size) / energy : 100;
 
     const QString waveTitle = QObject::tr("The wave of bin %1").arg(subscriptOf(bin, extent.rank));
-    const QString sumTitle = QObject::tr("The sum of %1 of the %2 waves: %3 % of the energy")
+    const QString sumTitle = QObject::tr("Sum of %1 of %2 waves: %3 % of the energy")
                                  .arg(bins.size())
                                  .arg(waveCount(size))
                                  .arg(numberText(share, 4));
@@ -97,9 +97,9 @@ Observation read(const Specimen& specimen) {
     return {.panels = {extent.rank == 1 ? wavePlot(specimen, wave, frequency, waveTitle)
                                         : wavePicture(extent.size, wave, frequency, waveTitle),
                        sumPanel(specimen, sum, sumTitle)},
-            .summary = QObject::tr("X%1: %2, amplitude %3, phase %4°")
+            .summary = QObject::tr("X%1: %2, amplitude %3, phase %4 rad")
                            .arg(subscriptOf(bin, extent.rank), period, numberText(wave.amplitude, 3),
-                                numberText(std::round(wave.phase * 1800 / pi) / 10 + 0.0)),
+                                numberText(std::round(wave.phase * 1000) / 1000 + 0.0)),
             .measures = {{"waves.bin", double(bin[2])},
                          {"waves.row", double(bin[1])},
                          {"waves.cycles", std::abs(frequency[2]) * double(size[2])},
@@ -113,7 +113,7 @@ class WavesPanel final : public InstrumentPanel {
 public:
     explicit WavesPanel(Session& session)
         : InstrumentPanel(session, tr("Waves")),
-          m_bin(addAxisFields(tr("Bin %1"),
+          m_bin(addAxisFields(tr("Bin"),
                               tr("The bin whose wave is shown. A click on the spectrum picks one too."),
                               [this](int axis, Index index) {
                                   adjust([&](Instrument& set) {

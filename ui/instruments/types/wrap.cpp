@@ -71,8 +71,8 @@ std::vector<Panel> picturesOf(const Field& linear, const Tail& tail, Index chann
     whole.paste(tail.values, {});
     const Field error = thumbnailOf(whole, slice, 0);
 
-    Panel tinted = picturePanel(QObject::tr("The linear result, and the wrapped tail in orange"),
-                                thumbnailOf(linear, slice, channel));
+    Panel tinted =
+        picturePanel(QObject::tr("Linear result, tail in orange"), thumbnailOf(linear, slice, channel));
     auto* pixels = reinterpret_cast<QRgb*>(tinted.picture.bits());
     const QColor orange = Theme::dark().series[1];
     for (Index i = 0; i < error.values.size() && tail.largest > 0; ++i) {
@@ -81,8 +81,7 @@ std::vector<Panel> picturesOf(const Field& linear, const Tail& tail, Index chann
         pixels[i] = qRgb(mix(qRed(pixels[i]), orange.red()), mix(qGreen(pixels[i]), orange.green()),
                          mix(qBlue(pixels[i]), orange.blue()));
     }
-    return {tinted, picturePanel(QObject::tr("Error: the FFT's result less the linear one"), error,
-                                 std::pair(-tail.largest, tail.largest))};
+    return {tinted, picturePanel(QObject::tr("Error"), error, std::pair(-tail.largest, tail.largest))};
 }
 
 /// Keeps the linear result while only the FFT's size changes.
@@ -139,7 +138,7 @@ class WrapPanel final : public InstrumentPanel {
 public:
     explicit WrapPanel(Session& session)
         : InstrumentPanel(session, tr("FFT")),
-          m_fields(addAxisFields(tr("Size %1"),
+          m_fields(addAxisFields(tr("Size"),
                                  tr("The length of the transform. Outputs beyond it wrap around."),
                                  [this](int axis, Index length) { setLength(axis, length); })),
           m_automatic(addButton(tr("Automatic"), tr("Go back to a fast size at which nothing wraps around"),

@@ -100,8 +100,12 @@ void WindowDriver::press(const QKeySequence& keys) {
 }
 
 void WindowDriver::trigger(const QString& action) {
+    // Learn has twins of some of Explore's actions.
+    const Workspace& behind =
+        m_window.learn().isVisible() ? static_cast<Workspace&>(m_window.explore()) : m_window.learn();
+    const QList<QAction*> outOfReach = behind.findChildren<QAction*>();
     for (QAction* one : m_window.findChildren<QAction*>()) {
-        if (one->text().remove('&').startsWith(action) && one->isEnabled()) {
+        if (one->text().remove('&').startsWith(action) && one->isEnabled() && !outOfReach.contains(one)) {
             one->trigger();
             settle();
             return;
