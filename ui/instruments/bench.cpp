@@ -64,7 +64,7 @@ Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
     : QFrame(parent), m_session(session), m_input(input),
       m_types{slideInstrument(),  wrapInstrument(),  wavesInstrument(), paintInstrument(),
               windowInstrument(), soundInstrument(), costInstrument()},
-      m_panels(m_types.size()), m_header(new QWidget), m_tabs(new QTabBar), m_chart(new Chart),
+      m_panels(m_types.size()), m_footer(new QWidget), m_tabs(new QTabBar), m_chart(new Chart),
       m_summary(plainLabel()) {
     setObjectName("bench");
     m_summary->setAccessibleName(tr("Instrument reading"));
@@ -73,10 +73,11 @@ Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 5, 10, 6);
     column->setSpacing(5);
-    column->addWidget(m_header);
     column->addWidget(m_chart, 1);
     column->addWidget(m_summary);
-    makeHeader();
+    // At the foot, the tabs stay under the pointer whatever the instrument's height.
+    column->addWidget(m_footer);
+    makeFooter();
     makeActions();
     hide();
 
@@ -98,7 +99,7 @@ Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
     });
 }
 
-void Bench::makeHeader() {
+void Bench::makeFooter() {
     m_tabs->setObjectName("workspaces");
     m_tabs->setAccessibleName(tr("Instruments"));
     m_tabs->setDrawBase(false);
@@ -111,7 +112,7 @@ void Bench::makeHeader() {
     close->setIcon(themedIcon("close"));
     describe(close, tr("Close the instruments"), tr("Put the instruments away (I)"));
     connect(close, &QToolButton::clicked, this, [this] { choose(Instrument::Kind::None); });
-    auto* row = new QHBoxLayout(m_header);
+    auto* row = new QHBoxLayout(m_footer);
     row->setContentsMargins({});
     row->addWidget(m_tabs, 1);
     row->addWidget(close);
@@ -152,7 +153,7 @@ void Bench::followSettings() {
         const auto index = static_cast<int>(type - m_types.begin());
         if (m_panels[index] == nullptr) {
             m_panels[index] = type->makePanel(m_session);
-            static_cast<QBoxLayout*>(layout())->insertWidget(1, m_panels[index]);
+            static_cast<QBoxLayout*>(layout())->insertWidget(0, m_panels[index]);
         }
         m_panel = m_panels[index];
         m_panel->show();

@@ -26,14 +26,14 @@ public:
     QAction* menuAction() const { return m_menuAction; }
 
     /// A lesson chooses the instrument itself.
-    void hideHeader() { m_header->hide(); }
+    void hideTabs() { m_footer->hide(); }
 
 signals:
     /// An instrument with a chart wants about half of the height, and the others only what they need.
     void chartShown(bool isShown);
 
 private:
-    void makeHeader();
+    void makeFooter();
     void makeActions();
     void choose(Instrument::Kind kind);
     void followSettings();
@@ -47,7 +47,7 @@ private:
     std::vector<InstrumentPanel*> m_panels;
     InstrumentPanel* m_panel = nullptr;
     std::shared_ptr<const Observation> m_observation;
-    QWidget* m_header;
+    QWidget* m_footer;
     QTabBar* m_tabs;
     Chart* m_chart;
     QLabel* m_summary;

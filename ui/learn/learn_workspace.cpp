@@ -30,7 +30,7 @@ LearnWorkspace::LearnWorkspace(EngineHost& engines, QWidget* parent) : Workspace
     }
     m_desk = new Desk(m_session);
     m_desk->tools().hide();
-    m_desk->bench().hideHeader();
+    m_desk->bench().hideTabs();
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);

@@ -167,11 +167,9 @@ static void list(Fields& field, ViewSettings& views) {
     field("chosenViews", views.chosenViews);
     field("window", views.window);
     field("instrument", views.instrument);
-    require(std::ranges::all_of(views.chosenViews,
-                                [&](int view) {
-                                    return isWithin(view, 0, viewCount - 1) &&
-                                           std::ranges::count(views.chosenViews, view) == 1;
-                                }),
+    // Five views would leave a hole in the grid.
+    require(views.chosenViews.size() != 5 && std::ranges::is_sorted(views.chosenViews) &&
+                std::ranges::includes(std::array{0, 1, 2, 3, 4, 5}, views.chosenViews),
             "chosenViews");
     require(isWithin(views.wipe, 0, 1) && isWithin(views.depthAxis, 0, 2) &&
                 isWithin(views.frame, 0, farthest) && isWithin(views.channel, -1, farthest) &&

@@ -15,6 +15,7 @@
 #include <QLabel>
 #include <QMediaDevices>
 #include <QPushButton>
+#include <QThread>
 #include <QTimer>
 
 namespace faltung {
@@ -41,6 +42,59 @@ QAudioFormat formatFor(const QAudioDevice& device, double sampleRate) {
     return format;
 }
 
+/// Plays one sound. The device is fed from a thread of its own, because repainting the views would starve it.
+class Playback final : public QThread {
+public:
+    Playback(std::shared_ptr<const Sound> sound, const QAudioFormat& format)
+        : m_sound(std::move(sound)), m_format(format) {
+        start(HighPriority);
+    }
+
+    ~Playback() override {
+        requestInterruption();
+        wait();
+    }
+
+    double gain() const { return m_sound->gain; }
+    double seconds() const { return 1e-6 * double(m_microseconds); }
+    bool hasFailed() const { return m_hasFailed; }
+
+protected:
+    void run() override {
+        constexpr qint64 leadMicroseconds = 200'000;
+        QByteArray bytes =
+            QByteArray::fromRawData(reinterpret_cast<const char*>(m_sound->samples.data()),
+                                    std::ssize(m_sound->samples) * qsizetype(sizeof(std::int16_t)));
+        QBuffer buffer(&bytes);
+        buffer.open(QIODevice::ReadOnly);
+        QAudioSink sink(m_device, m_format);
+        sink.setBufferSize(m_format.bytesForDuration(leadMicroseconds));
+        sink.start(&buffer);
+        QDeadlineTimer drained(QDeadlineTimer::Forever);
+        QTimer watch;
+        connect(&watch, &QTimer::timeout, &watch, [&] {
+            // What the device has taken runs ahead of what it has played.
+            m_microseconds = std::min(sink.processedUSecs(), sink.elapsedUSecs());
+            m_hasFailed = sink.error() != QAudio::NoError && sink.error() != QAudio::UnderrunError;
+            if (buffer.atEnd() && drained.isForever()) {
+                drained.setRemainingTime(2 * leadMicroseconds / 1000);
+            }
+            if (m_hasFailed || drained.hasExpired() || isInterruptionRequested()) {
+                quit();
+            }
+        });
+        watch.start(15);
+        exec();
+    }
+
+private:
+    std::shared_ptr<const Sound> m_sound;
+    QAudioFormat m_format;
+    QAudioDevice m_device = QMediaDevices::defaultAudioOutput();
+    std::atomic<qint64> m_microseconds = 0;
+    std::atomic<bool> m_hasFailed = false;
+};
+
 class SoundPanel final : public InstrumentPanel {
 public:
     explicit SoundPanel(Session& session)
@@ -49,7 +103,7 @@ public:
           m_playResult(addButton(tr("Play the result"), {}, [this] { play(resultView); })),
           m_stop(addButton(tr("Stop"), tr("Stop playing"), [this] { stop(); })), m_note(addNote()) {
         m_timer.setInterval(40);
-        connect(&m_timer, &QTimer::timeout, this, [this] { followSink(); });
+        connect(&m_timer, &QTimer::timeout, this, [this] { followPlayback(); });
         connect(&m_devices, &QMediaDevices::audioOutputsChanged, this, [this] { refresh(); });
     }
 
@@ -63,19 +117,18 @@ public:
         const QString pace =
             tr("%1 s at %2 Hz")
                 .arg(numberText(double(geometry().signal.size[2]) / rate(), 3), numberText(rate(), 6));
-        m_note->setText(!reason.isEmpty() ? reason
-                        : m_sink
-                            ? tr("Playing at a gain of %1 dB.").arg(numberText(20 * std::log10(m_gain), 2))
-                        : audibleRateOf(session().frame().facts)
-                            ? tr("The signal lasts %1.").arg(pace)
-                            : tr("The signal has no audible sample rate, and lasts %1.").arg(pace));
+        m_note->setText(
+            !reason.isEmpty() ? reason
+            : m_playback
+                ? tr("Playing at a gain of %1 dB.").arg(numberText(20 * std::log10(m_playback->gain()), 2))
+            : audibleRateOf(session().frame().facts)
+                ? tr("The signal lasts %1.").arg(pace)
+                : tr("The signal has no audible sample rate, and lasts %1.").arg(pace));
     }
 
     void decorate(QPainter& painter, const Tile& tile) const override {
-        if (m_sink && tile.view == m_view) {
-            // What the device has taken runs ahead of what it has played.
-            const double seconds = 1e-6 * double(std::min(m_sink->processedUSecs(), m_sink->elapsedUSecs()));
-            markCells(painter, tile, {{{0, 0, std::llround(seconds * rate())}}, {{1, 1, 1}}},
+        if (m_playback && tile.view == m_view) {
+            markCells(painter, tile, {{{0, 0, std::llround(m_playback->seconds() * rate())}}, {{1, 1, 1}}},
                       theme().series[1]);
         }
     }
@@ -117,21 +170,15 @@ private:
     }
 
     void start(const std::shared_ptr<const Sound>& sound, const QAudioFormat& format) {
-        m_gain = sound->gain;
-        m_buffer.setData(QByteArray(reinterpret_cast<const char*>(sound->samples.data()),
-                                    std::ssize(sound->samples) * qsizetype(sizeof(std::int16_t))));
-        m_buffer.open(QIODevice::ReadOnly);
-        m_sink = std::make_unique<QAudioSink>(QMediaDevices::defaultAudioOutput(), format);
-        m_microseconds = std::ssize(sound->samples) * 500'000 / format.sampleRate();
-        m_sink->start(&m_buffer);
+        m_playback = std::make_unique<Playback>(sound, format);
         m_timer.start();
         refresh();
     }
 
-    void followSink() {
-        if (m_sink->error() != QAudio::NoError && m_sink->error() != QAudio::UnderrunError) {
+    void followPlayback() {
+        if (m_playback->hasFailed()) {
             fail(tr("the audio device refused the sound"));
-        } else if (m_buffer.atEnd() && m_sink->elapsedUSecs() > m_microseconds + 300'000) {
+        } else if (m_playback->isFinished()) {
             stop();
         }
         session().canvas()->redecorate();
@@ -148,9 +195,7 @@ private:
             return;
         }
         m_timer.stop();
-        m_sink.reset();
-        m_buffer.close();
-        m_buffer.setData({});
+        m_playback.reset();
         refresh();
         session().canvas()->redecorate();
     }
@@ -164,10 +209,7 @@ private:
     /// Counts stops, so that a sound that was being prepared at the time is dropped.
     int m_request = 0;
     std::optional<int> m_view;
-    double m_gain = 1;
-    qint64 m_microseconds = 0;
-    QBuffer m_buffer;
-    std::unique_ptr<QAudioSink> m_sink;
+    std::unique_ptr<Playback> m_playback;
 };
 
 } // namespace
