@@ -21,7 +21,7 @@ install(FILES resources/icons/faltung.svg DESTINATION ${share}/icons/hicolor/sca
 install(FILES LICENSE DESTINATION ${share}/doc/faltung RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${share}/doc/faltung FILES_MATCHING PATTERN *.md PATTERN *.png)
 
-install(CODE "set(program $<TARGET_FILE:faltung>)\nset(page ${PROJECT_BINARY_DIR}/install/faltung.1)")
+install(CODE "set(executable $<TARGET_FILE:faltung>)\nset(page ${PROJECT_BINARY_DIR}/install/faltung.1)")
 install(SCRIPT cmake/man_page.cmake)
 install(FILES ${PROJECT_BINARY_DIR}/install/faltung.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

@@ -1,7 +1,7 @@
-# Writes `page`, a manual page made of what `program` says about itself and each of its commands.
+# Writes `page`, a manual page made of what `executable` says about itself and each of its commands.
 
 function(append_help heading)
-    execute_process(COMMAND ${program} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${executable} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
     string(REPLACE "\\" "\\e" escaped "${help}")
     string(REPLACE "-" "\\-" escaped "${escaped}")
     file(APPEND ${page} "${heading}\n.nf\n${escaped}.fi\n")
