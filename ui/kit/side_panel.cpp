@@ -58,6 +58,12 @@ void Section::addRow(const QString& label, QWidget* control, const QString& tip)
     m_form->addRow(caption, control);
 }
 
+void Section::showRow(QWidget* control, bool isShown) {
+    if (m_form->isRowVisible(control) != isShown) {
+        m_form->setRowVisible(control, isShown);
+    }
+}
+
 SidePanel::SidePanel(QWidget* parent) : QScrollArea(parent), m_column(new QVBoxLayout) {
     auto* content = new QWidget;
     auto* outer = new QVBoxLayout(content);

@@ -33,6 +33,9 @@ public:
         return control;
     }
 
+    /// Costs nothing if the row already is so, where QFormLayout would lay everything out again.
+    void showRow(QWidget* control, bool isShown);
+
 private:
     void addRow(const QString& label, QWidget* control, const QString& tip);
 

@@ -104,7 +104,7 @@ public:
         }
         const Resident<T>& stage = m_stages.get(stageName);
         auto& [version, typical] = m_typical[static_cast<int>(stageName)];
-        if (version != stage.history.version()) {
+        if (version != stage.history.version() && !stage.isSummaryLoose) {
             constexpr Index samples = 256;
             const Complex<T>* bins = stage.bins();
             const Index count = halved(stage.extent.size).volume();

@@ -27,6 +27,11 @@ struct Resident {
     Complex<T>* bins() const { return reinterpret_cast<Complex<T>*>(values.data()); }
 };
 
+/// Where item `i` lies when runs of 64 stand `spread` times their length apart.
+FALTUNG_HD Index inSpreadRuns(Index i, Index spread) {
+    return (i >> 6) * 64 * spread + (i & 63);
+}
+
 struct UnderWindow {
     CosineWindow window;
     Index3 size;
@@ -63,6 +68,7 @@ public:
         input.values.assign(m_device, field.values.values<T>().data(), field.values.size());
         input.extent = field.extent;
         input.isFresh = true;
+        m_isSettled = false;
         input.history.replace();
         if (!isGuest(stage)) {
             invalidateAfter(stage);
@@ -105,10 +111,12 @@ public:
                     from[region.size.offsetOf(cell) * extent.channels + channel];
             });
         signal.history.patch(region);
+        m_isSettled = false;
         invalidateAfter(Stage::Signal);
     }
 
     void settle() {
+        m_isSettled = true;
         for (Resident<T>& stage : m_stages) {
             if (stage.isSummaryLoose) {
                 stage.summaryVersion = 0;
@@ -135,23 +143,39 @@ public:
         if (changed && changed->isEmpty()) {
             return resident.summary;
         }
+        const Index count =
+            (isSpectrum(stage) ? halved(extent.size) : extent.size).volume() * extent.channels;
+        // In mid-stroke, one run of values in 32 tells whether the range of a large computed stage has grown.
+        const bool isSampled = !m_isSettled && !changed && count > 1 << 21 && resident.summaryVersion != 0 &&
+                               stage != Stage::Signal && stage != Stage::Kernel && stage != Stage::Extra;
+        const Index spread = isSampled ? 32 : 1;
+        const Index visited = isSampled ? count / (64 * spread) * 64 : count;
+        Summary<double> found;
         if (isSpectrum(stage)) {
             const Complex<T>* bins = resident.bins();
-            resident.summary = m_surveyor.survey(
-                m_device, 1, halved(extent.size).volume() * extent.channels,
-                FALTUNG_LAMBDA(Index, Index i) { return powerOf(bins[i]); });
+            found = m_surveyor.survey(
+                m_device, 1, visited,
+                FALTUNG_LAMBDA(Index, Index i) { return powerOf(bins[inSpreadRuns(i, spread)]); });
+        } else if (isSampled) {
+            found = m_surveyor.survey(
+                m_device, 1, visited,
+                FALTUNG_LAMBDA(Index, Index i) { return values[inSpreadRuns(i, spread)]; });
         } else if (changed) {
             const Region box = *changed;
-            resident.summary.merge(m_surveyor.survey(
+            found = m_surveyor.survey(
                 m_device, box.size[0] * box.size[1], box.size[2] * extent.channels,
                 FALTUNG_LAMBDA(Index row, Index i) {
                     const Index3 rowStart = box.first + Index3{{row / box.size[1], row % box.size[1], 0}};
                     return values[extent.size.offsetOf(rowStart) * extent.channels + i];
-                }));
+                });
         } else {
-            resident.summary = m_surveyor.survey(m_device, values, extent.valuesPerFrame());
+            found = m_surveyor.survey(m_device, values, count);
         }
-        resident.isSummaryLoose = changed.has_value();
+        resident.isSummaryLoose = changed || isSampled;
+        if (resident.isSummaryLoose) {
+            found.merge(resident.summary);
+        }
+        resident.summary = found;
         resident.summaryVersion = resident.history.version();
         return resident.summary;
     }
@@ -313,6 +337,8 @@ private:
     std::array<Resident<T>, stageCount> m_stages;
     /// The signal that the result was computed from, while nothing else has changed.
     Index m_resultSignalVersion = 0;
+    /// No input has changed since settle().
+    bool m_isSettled = false;
     Buffer<T> m_patch;
     Buffer<T> m_padded;
     Buffer<Complex<T>> m_scratchBins;

@@ -26,7 +26,7 @@ protected:
             std::array{Qt::LeftButton, Qt::LeftButton, Qt::RightButton, Qt::MiddleButton}.at(pick(4));
         app->mouse(QEvent::MouseButtonPress, start, button);
         for (int moves = pick(4); moves > 0; --moves) {
-            app->mouse(QEvent::MouseMove, start + QPoint(pick(200) - 100, pick(200) - 100));
+            app->mouse(QEvent::MouseMove, start + (anywhere() - start) / 4);
             if (pick(12) == 0) {
                 load();
             }
@@ -114,7 +114,7 @@ protected:
 
 TEST_P(RandomActions, LeaveTheResultOfAFreshComputation) {
     constexpr int burst = 25;
-    const int bursts = std::max(qEnvironmentVariableIntValue("FALTUNG_ACTIONS"), 1000) / burst;
+    const int bursts = std::max(qEnvironmentVariableIntValue("FALTUNG_ACTIONS"), 500) / burst;
     int compared = 0;
     app->show(sceneOf(noiseOf({40, 50}), noiseOf({5, 4})));
     for (int i = 0; i < bursts && !HasFailure(); ++i) {

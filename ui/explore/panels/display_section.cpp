@@ -115,10 +115,10 @@ void DisplaySection::addPartRows() {
         const ViewSettings& settings = m_session.settings();
         const Index frames = m_session.frame().facts.frameCount;
         const Index channels = m_session.frame().geometry.output.channels;
-        form()->setRowVisible(axis, signalExtent().rank == 3);
-        form()->setRowVisible(slice, signalExtent().rank == 3);
-        form()->setRowVisible(frame, frames > 1);
-        form()->setRowVisible(channel, channels > 1);
+        showRow(axis, signalExtent().rank == 3);
+        showRow(slice, signalExtent().rank == 3);
+        showRow(frame, frames > 1);
+        showRow(channel, channels > 1);
         slice->setEnds(0, sliceCount() - 1);
         slice->display(std::min(std::floor(settings.viewports.at(settings.activeView).depth * sliceCount()),
                                 sliceCount() - 1));
@@ -155,8 +155,8 @@ void DisplaySection::addLookRows() {
         const ViewSettings& settings = m_session.settings();
         title->setText(titleOf(settings.stageOf(settings.activeView)));
         map->setCurrentIndex(std::max(0, map->findData(activeLook(settings).colourMap)));
-        form()->setRowVisible(map, signalExtent().rank > 1);
-        form()->setRowVisible(stretch, signalExtent().rank > 1);
+        showRow(map, signalExtent().rank > 1);
+        showRow(stretch, signalExtent().rank > 1);
     });
     addRangeRow();
 }

@@ -203,7 +203,7 @@ void SourceSection::showAxes() {
         }
     }
     m_axes->setCurrentIndex(m_axes->findData(current));
-    form()->setRowVisible(m_axes, source().data && choices.size() > 1);
+    showRow(m_axes, source().data && choices.size() > 1);
 }
 
 void SourceSection::refresh() {
@@ -217,7 +217,7 @@ void SourceSection::refresh() {
     }
     m_choice->setCurrentIndex(source().data ? 0 : m_choice->findData(source().generator.name.c_str()));
 
-    form()->setRowVisible(m_size, m_role == Role::Signal || source().data);
+    showRow(m_size, m_role == Role::Signal || source().data);
     m_size->setReadOnly(isLoaded);
     if (!m_size->isModified()) {
         m_size->setText(shapeText(source().data ? source().data->values.shape() : source().generator.shape));

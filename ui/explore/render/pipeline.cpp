@@ -90,7 +90,7 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             m_frame.sampledError.reset();
         }
         m_isUnsettled |= m_hasNewData;
-        if (m_workbench && !isQuick) {
+        if (m_workbench && (!isQuick || !job.isGesture)) {
             m_workbench->settle();
         }
         for (int slot = 0; slot < slotCount; ++slot) {
