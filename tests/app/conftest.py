@@ -19,6 +19,7 @@ def faltung(tmp_path):
             capture_output=True,
             text=True,
             timeout=120,
+            check=False,
             **options,
         )
         assert done.returncode == status, done.stdout + done.stderr
