@@ -57,6 +57,16 @@ def test_six_channels_stay_apart_when_saved_and_convolved_again(faltung, random,
     assert np.abs(np.load("c.npy")).max(axis=0).nonzero()[0].tolist() == [2]
 
 
+@pytest.mark.parametrize("rate", [8000, 44100, 96000])
+def test_a_resampled_response_that_starts_with_its_peak_keeps_its_gain(faltung, rate):
+    click = np.zeros(200, "f4")
+    click[0] = 1
+    wavfile.write("a.wav", 48000, np.full(9600, 0.5, "f4"))
+    wavfile.write("click.wav", rate, click)
+    faltung("convolve", "a.wav", "click.wav", "-o", "b.npy")
+    assert_allclose(np.load("b.npy")[3000:9000], 0.5, atol=1e-4)
+
+
 def test_sound_needs_a_rate(faltung):
     np.save("a.npy", np.zeros(9))
     assert "--rate" in faltung("convert", "a.npy", "-o", "b.wav", status=2).stderr
