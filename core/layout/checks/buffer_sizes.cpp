@@ -139,6 +139,12 @@ void checkOversized(Inspection& inspection, const Buffer& buffer, const Demand& 
         inspection.hasError("ignored-stride", access.buffer)) {
         return;
     }
+    // The room that looks spare may be just what the right precision needs.
+    for (int other = 0; other < std::ssize(inspection.setup().buffers); ++other) {
+        if (inspection.hasError("precision-mismatch", other)) {
+            return;
+        }
+    }
     const FftPlan& fft = demand.halfSpectrum->fft;
     const Index wholeBytes = complexBytes(fft, fft.n);
     if (access.endByte() >= wholeBytes || *buffer.bytes < wholeBytes) {
