@@ -4,6 +4,7 @@
 #include "ui/kit/theme.h"
 
 #include <QActionGroup>
+#include <QCoreApplication>
 #include <QMessageBox>
 #include <QSettings>
 

@@ -5,6 +5,8 @@
 #include "ui/explore/views/tile_renderer.h"
 #include "ui/kit/theme.h"
 
+#include <QCoreApplication>
+#include <QEvent>
 #include <QOpenGLContext>
 #include <QPainter>
 
