@@ -10,8 +10,8 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab/CMakeLists.txt)
     add_subdirectory(lab)
 endif()
 
-faltung_widget_library(faltung_ui FOLDERS explore files instruments learn project shell
-                       PUBLIC faltung_ui_kit faltung_scene Qt6::OpenGLWidgets $<TARGET_NAME_IF_EXISTS:faltung_lab>)
+faltung_widget_library(faltung_ui FOLDERS explore export files instruments learn project restore shell
+                       PUBLIC faltung_ui_kit faltung_scene faltung_export Qt6::OpenGLWidgets $<TARGET_NAME_IF_EXISTS:faltung_lab>)
 faltung_resources(faltung_ui lessons)
 faltung_resources(faltung_ui shaders)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)

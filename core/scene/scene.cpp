@@ -15,6 +15,7 @@ void Scene::replaceSource(Role role, Source source) {
     const auto modeFor = [](const Source& one) { return one.data ? defaultMode(*one.data) : Mode::Same; };
     if (role == Role::Signal) {
         axes.clear();
+        psfBox = {};
         options.fftSize.clear();
         options.mode = options.mode == modeFor(signal.source) ? modeFor(source) : options.mode;
     } else {

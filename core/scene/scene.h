@@ -2,6 +2,7 @@
 
 #include "core/data/dataset.h"
 #include "core/engine/options.h"
+#include "core/engine/restore/deconvolution.h"
 #include "core/generators/generator.h"
 #include "core/scene/mask.h"
 #include "core/scene/stroke.h"
@@ -43,6 +44,10 @@ struct Scene {
     Options options;
     /// None for automatic.
     std::optional<Precision> precision;
+    /// With one, the signal counts as blurred by the kernel, and the result is what it was before.
+    std::optional<Deconvolution> deconvolution;
+    /// Where in the signal a PSF was last cut out; otherwise empty.
+    Region psfBox;
 
     Layer& layer(Role role) { return role == Role::Signal ? signal : kernel; }
     const Layer& layer(Role role) const { return role == Role::Signal ? signal : kernel; }

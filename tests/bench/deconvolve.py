@@ -16,7 +16,7 @@ from skimage import restoration
 
 CASES = [((2048, 2048), (15, 15)), ((64, 192, 192), (15, 9, 9)), ((4_000_000,), (101,))]
 ITERATIONS = 10
-REPEATS = 3
+REPEATS = 2
 
 
 def processor_seconds():

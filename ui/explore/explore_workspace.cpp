@@ -8,8 +8,10 @@
 #include "ui/explore/tools/tool_bar.h"
 #include "ui/explore/tools/view_actions.h"
 #include "ui/explore/views/canvas.h"
+#include "ui/export/export_actions.h"
 #include "ui/files/file_actions.h"
 #include "ui/instruments/bench.h"
+#include "ui/restore/deconvolution_section.h"
 
 #include <QMenu>
 #include <QSplitter>
@@ -32,6 +34,7 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
         m_editActions << section->editActions();
     }
     m_sources->addSection(new OptionsSection(m_session));
+    m_sources->addSection(new DeconvolutionSection(m_session, m_desk->tools()));
     m_inspector = new SidePanel;
     m_inspector->addSection(new DisplaySection(m_session));
     m_inspector->addSection(new Inspector(m_session));
@@ -44,6 +47,7 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     splitter->setStretchFactor(1, 1);
     layout->addWidget(m_body = splitter);
 
+    m_export = new ExportActions(m_session, this);
     m_viewActions = makeViewActions(m_session, this);
     for (const auto& [panel, text, key] :
          {std::tuple{m_sources, tr("&Sources"), "F9"}, {m_inspector, tr("I&nspector"), "F10"}}) {
@@ -62,6 +66,7 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
 
 ExploreWorkspace::~ExploreWorkspace() {
     // These refer to the session, which as a member would go before them.
+    delete m_export;
     delete m_files;
     delete m_body;
 }
@@ -71,6 +76,7 @@ void ExploreWorkspace::fillMenus(const Menus& menus) {
         return;
     }
     m_files->fillMenus(menus);
+    m_export->fillMenus(menus);
     menus.edit->addSeparator();
     menus.edit->addActions(m_editActions);
     menus.edit->addSeparator();

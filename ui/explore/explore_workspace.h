@@ -6,6 +6,7 @@
 namespace faltung {
 
 class Desk;
+class ExportActions;
 class FileActions;
 class SidePanel;
 
@@ -28,6 +29,7 @@ public:
 private:
     Session m_session;
     FileActions* m_files;
+    ExportActions* m_export = nullptr;
     QWidget* m_body = nullptr;
     SidePanel* m_sources = nullptr;
     SidePanel* m_inspector = nullptr;

@@ -16,11 +16,19 @@ Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engi
                 settings.looks = {};
             });
         }
+        if (before.deconvolution.has_value() != scene().deconvolution.has_value()) {
+            changeSixthView();
+        }
         submit();
         announce();
     });
     connect(&m_document, &Document::gestureEnded, this, &Session::submit);
-    connect(&m_views, &ViewModel::changed, this, &Session::announce);
+    connect(&m_views, &ViewModel::changed, this, [this] {
+        // Settings that come from a file do not know the scene.
+        m_views.edit(
+            [this](ViewSettings& settings) { settings.isRestoring = scene().deconvolution.has_value(); });
+        announce();
+    });
     connect(&m_worker, &Worker::frameReady, this, &Session::receive);
 }
 
@@ -32,6 +40,17 @@ void Session::attach(Canvas* canvas) {
     connect(&m_engines, &EngineHost::changed, canvas, [this] {
         m_canvas->setEngine(m_engines.engine());
         submit();
+    });
+}
+
+/// The product gives way to the residual, or comes back. The zoom and the range of one mean nothing to the
+/// other.
+void Session::changeSixthView() {
+    m_views.edit([this](ViewSettings& settings) {
+        settings.isRestoring = scene().deconvolution.has_value();
+        settings.viewports[residualView] =
+            settings.viewports.at(settings.isRestoring ? signalView : firstSpectrumView);
+        settings.looks[residualView] = {};
     });
 }
 

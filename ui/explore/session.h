@@ -45,6 +45,7 @@ signals:
     void notice(const QString& message);
 
 private:
+    void changeSixthView();
     void submit();
     void receive(const std::shared_ptr<const Frame>& frame);
     void announce();

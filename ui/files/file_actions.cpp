@@ -52,6 +52,8 @@ FileActions::FileActions(Session& session, QWidget* host)
         QAction* action = m_saveMenu->addAction(titleOf(static_cast<Stage>(view)) + "…", this,
                                                 [this, view] { m_saver->saveAs(view); });
         action->setShortcut({view == resultView ? "Ctrl+E" : ""});
+        connect(m_saveMenu, &QMenu::aboutToShow, action,
+                [this, action, view] { action->setText(titleOf(m_session.settings().stageOf(view)) + "…"); });
     }
     m_paste->setShortcut(QKeySequence::Paste);
     connect(m_paste, &QAction::triggered, this, [this] {

@@ -58,6 +58,12 @@ private:
     std::shared_ptr<const Observation> m_observation;
 };
 
+/// These explain the result of a convolution, which is not on view while the scene is a deconvolution.
+bool suits(Instrument::Kind kind, const ViewSettings& settings) {
+    using enum Instrument::Kind;
+    return !settings.isRestoring || (kind != Slide && kind != Wrap && kind != Cost);
+}
+
 } // namespace
 
 Bench::Bench(Session& session, CanvasInput& input, QWidget* parent)
@@ -142,6 +148,16 @@ void Bench::choose(Instrument::Kind kind) {
 
 void Bench::followSettings() {
     const Instrument::Kind kind = m_session.settings().instrument.kind;
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        const QSignalBlocker quiet(m_tabs);
+        m_tabs->setTabEnabled(index, suits(m_types[index].kind, m_session.settings()));
+    }
+    if (!suits(kind, m_session.settings())) {
+        emit m_session.notice(
+            tr("That instrument explains a convolution. Turn Deconvolution off to use it."));
+        choose(Instrument::Kind::None);
+        return;
+    }
     if (std::exchange(m_kind, kind) == kind) {
         return;
     }

@@ -1,5 +1,7 @@
 #include "ui/kit/theme.h"
 
+#include "ui/kit/theme_override.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QIconEngine>
@@ -120,6 +122,14 @@ QFont Theme::smallFont() const {
 
 const Theme& theme() {
     return currentTheme();
+}
+
+ThemeOverride::ThemeOverride(const Theme& chosen) : m_before(theme()) {
+    currentTheme() = chosen;
+}
+
+ThemeOverride::~ThemeOverride() {
+    currentTheme() = m_before;
 }
 
 void applyTheme(const Theme& chosen) {

@@ -111,6 +111,24 @@ static void list(Fields& field, Options& options) {
     field("algorithm", options.algorithm);
 }
 
+static void list(Fields& field, Deconvolution& settings) {
+    field("method", settings.method);
+    field("balance", settings.balance);
+    field("iterations", settings.iterations);
+    field("boundary", settings.surround);
+    field("keepsGain", settings.keepsGain);
+    require(isWithin(settings.iterations, 1, Deconvolution::mostIterations), "iterations");
+}
+
+static void list(Fields& field, Region& box) {
+    for (const auto& [key, corner] : {std::pair{"first", &box.first}, {"size", &box.size}}) {
+        auto values = std::to_array(corner->at);
+        field(key, values);
+        require(std::ranges::all_of(values, [](Index value) { return isWithin(value, 0, farthest); }), key);
+        std::ranges::copy(values, corner->at);
+    }
+}
+
 static void list(Fields& field, Viewport& viewport) {
     field("x", viewport.centre.rx());
     field("y", viewport.centre.ry());
@@ -184,6 +202,8 @@ static void list(Fields& field, Scene& scene) {
     field("axes", scene.axes);
     field("options", scene.options);
     field("precision", scene.precision);
+    field("deconvolution", scene.deconvolution);
+    field("psfBox", scene.psfBox);
 }
 
 } // namespace json

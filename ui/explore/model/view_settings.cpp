@@ -23,6 +23,9 @@ std::vector<int> ViewSettings::shownViews() const {
 }
 
 Stage ViewSettings::stageOf(int view) const {
+    if (isRestoring && (view == resultView || view == residualView)) {
+        return view == resultView ? Stage::Restored : Stage::Residual;
+    }
     if (view == firstSpectrumView && window != WindowFunction::None) {
         return Stage::WindowedSpectrum;
     }
@@ -36,8 +39,9 @@ Stage ViewSettings::stageOf(int view) const {
 }
 
 void ViewSettings::setViewport(int view, const Viewport& viewport) {
-    const auto groupOf = [](int one) {
-        return one == resultView ? signalView : std::min(one, firstSpectrumView);
+    const auto groupOf = [this](int one) {
+        return one == resultView || stageOf(one) == Stage::Residual ? signalView
+                                                                    : std::min(one, firstSpectrumView);
     };
     for (int other = 0; other < viewCount; ++other) {
         if (other == view || (linksViews && groupOf(other) == groupOf(view))) {

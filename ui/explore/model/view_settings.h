@@ -14,6 +14,8 @@ constexpr int signalView = 0;
 constexpr int kernelView = 1;
 constexpr int resultView = 2;
 constexpr int firstSpectrumView = 3;
+/// The product's view, under a deconvolution.
+constexpr int residualView = 5;
 
 /// The part of an array that a view shows, in fractions of the array, so that it survives a change of size.
 struct Viewport {
@@ -69,6 +71,8 @@ struct ViewSettings {
     int activeView = signalView;
     /// Whether the active view fills the canvas.
     bool isMaximised = false;
+    /// Whether the scene is a deconvolution. The session keeps it so.
+    bool isRestoring = false;
     /// The views that a lesson is about; none for all that suit the instrument.
     std::vector<int> chosenViews;
     /// Tapers the signal for the view of its spectrum alone.

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "ui/explore/views/axis.h"
+#include "ui/explore/views/tile.h"
 #include "ui/kit/number_text.h"
 
 #include <QLabel>
@@ -119,9 +120,11 @@ QString describeProbe(const Frame& frame, const ViewSettings& settings) {
         values << numberText(frame.probed.values.at(channel),
                              frame.facts.precision == Precision::Float32 ? 6 : 12);
     }
-    const bool isDifference = settings.stageOf(frame.probe->view) == Stage::Difference;
-    return (isDifference ? "(y − x)" : name) + indexText(frame.probe->cell, frame.geometry.signal.rank) +
-           " = " + tuple(values);
+    const Stage stage = settings.stageOf(frame.probe->view);
+    return (stage == Stage::Difference ? "(y − x)"
+            : isGuest(stage)           ? titleOf(stage)
+                                       : name) +
+           indexText(frame.probe->cell, frame.geometry.signal.rank) + " = " + tuple(values);
 }
 
 } // namespace faltung

@@ -115,8 +115,14 @@ void OptionsSection::refresh() {
     m_mode->setCurrentIndex(isCircular(options) ? circularChoice : static_cast<int>(options.mode));
     m_boundary->setCurrentIndex(static_cast<int>(options.boundary));
     m_boundary->setEnabled(options.mode != Mode::Valid);
+    // A deconvolution has the signal's size, and a border of its own.
+    for (QWidget* control : std::initializer_list<QWidget*>{m_mode, m_boundary, m_fftSize}) {
+        if (control->isHidden() != scene.deconvolution.has_value()) {
+            form()->setRowVisible(control, !scene.deconvolution);
+        }
+    }
     m_origin->setCurrentIndex(static_cast<int>(options.originRule));
-    m_origin->setEnabled(options.mode == Mode::Same);
+    m_origin->setEnabled(options.mode == Mode::Same || scene.deconvolution);
     if (!m_fftSize->isModified()) {
         m_fftSize->setText(shapeText(options.fftSize));
     }

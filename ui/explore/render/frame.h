@@ -3,6 +3,7 @@
 #include "core/engine/engine.h"
 #include "core/scene/scene.h"
 #include "ui/explore/render/placement.h"
+#include "ui/restore/restoration_report.h"
 
 namespace faltung {
 
@@ -90,6 +91,8 @@ struct Frame {
     std::optional<Probe> probe;
     Field probed;
     std::shared_ptr<const Observation> observation;
+    /// Set where the scene is a deconvolution, and there is no problem.
+    std::optional<RestorationReport> restoration;
     WorkbenchStatistics statistics;
     /// How long the last frame with new data took.
     double updateMilliseconds = 0;

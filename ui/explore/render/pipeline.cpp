@@ -76,6 +76,7 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
     m_job = job;
     m_frame.serial = job.serial;
     m_frame.problem.clear();
+    m_frame.restoration.reset();
     m_frame.observation.reset();
     m_frame.hasEngineFailed = m_hasNewData = false;
     m_readyStages = 0;
@@ -90,6 +91,7 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             m_frame.sampledError.reset();
         }
         m_isUnsettled |= m_hasNewData;
+        syncRestoration();
         if (m_workbench && (!isQuick || !job.isGesture)) {
             m_workbench->settle();
         }
@@ -101,11 +103,13 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             m_frame.observation = job.observer(*this, m_frame);
         }
         if (!isQuick && m_isUnsettled && has(Stage::Result)) {
-            m_frame.sampledError = m_workbench->sampledError(32);
+            m_frame.sampledError = job.scene.deconvolution ? std::nullopt : m_workbench->sampledError(32);
         }
         m_frame.statistics = m_workbench ? m_workbench->finish() : WorkbenchStatistics{};
     } catch (const std::exception& error) {
         m_workbench.reset();
+        m_restorer.forgetKernel();
+        m_frame.restoration.reset();
         m_readyStages = 0;
         m_frame.views = {};
         m_frame.probe.reset();
@@ -113,7 +117,7 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
         m_frame.hasEngineFailed = true;
     }
     m_isUnsettled &= isQuick && !m_frame.hasEngineFailed;
-    m_frame.isSettled = !m_isUnsettled;
+    m_frame.isSettled = !m_isUnsettled && !m_restorer.isRunning();
     if (m_hasNewData && isQuick) {
         m_frame.updateMilliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
     }
@@ -148,6 +152,9 @@ void Pipeline::syncSignal() {
         m_workbench->patchSignal(patchOf(signal, *changed, frame), changed->first);
         m_hasNewData = true;
     }
+    if (m_hasNewData) {
+        m_restorer.forgetSignal();
+    }
     m_residentFrame = frame;
     m_frame.geometry.signal = signal.frame(frame).extent;
     // A copy, because sharing one frame would make the next stroke copy them all.
@@ -167,6 +174,7 @@ void Pipeline::syncKernel() {
         m_frame.facts.smallKernel = ifSmall(kernel);
         m_frame.geometry.kernel = kernel.extent;
         m_workbench->setKernel(kernel);
+        m_restorer.forgetKernel();
         m_hasNewData = true;
         m_readyStages = 2;
         m_frame.facts.kernelSum = checkKernel(kernel, NanRule::Propagate).sum.front();
@@ -178,6 +186,9 @@ void Pipeline::syncKernel() {
 void Pipeline::syncGeometry(bool isQuick) {
     const Geometry& last = m_frame.geometry;
     Options options = m_composer.fitted(m_job.scene.options);
+    if (m_job.scene.deconvolution) {
+        options = blurOptions(options);
+    }
     if (options.nanRule == NanRule::Interpolate) {
         checkKernel(m_composer.kernel(), options.nanRule);
     }
@@ -199,7 +210,38 @@ void Pipeline::syncGeometry(bool isQuick) {
     m_readyStages = 3;
 }
 
+void Pipeline::syncRestoration() {
+    try {
+        if (m_job.scene.deconvolution && has(Stage::Result)) {
+            m_hasNewData |=
+                m_restorer.update(*m_job.engine, *m_workbench, m_composer, m_job.scene, *m_residentFrame);
+            m_frame.restoration = m_restorer.report();
+            m_frame.sampledError.reset();
+            return;
+        }
+    } catch (const InputError& error) {
+        m_frame.problem = error.what();
+    }
+    m_restorer.forgetKernel();
+}
+
+void Pipeline::requireResult() const {
+    if (!m_frame.problem.isEmpty()) {
+        throw InputError(m_frame.problem.toStdString());
+    }
+}
+
+Field Pipeline::signalOnView() const {
+    if (!has(Stage::Signal)) {
+        requireResult();
+    }
+    return m_composer.signal().frame(*m_residentFrame);
+}
+
 bool Pipeline::has(Stage stage) const {
+    if (stage == Stage::Restored || stage == Stage::Residual) {
+        return m_frame.restoration.has_value();
+    }
     return m_readyStages > (stage == Stage::Signal ? 0 : stage == Stage::Kernel ? 1 : 2);
 }
 
@@ -265,6 +307,9 @@ Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
         const Field unit = Field::of(Array::of(Shape(signal.extent.rank, 1), {1}));
         return resultDataset(signal, makeGeometry(signal.extent, unit.extent, {}), data, m_composer.axes(),
                              unit);
+    }
+    if (stage == Stage::Restored) {
+        return m_restorer.exportRestored(*m_job.engine, m_composer);
     }
     if (stage == Stage::Result) {
         const Options options = m_composer.fitted(m_job.scene.options);

@@ -2,6 +2,7 @@
 
 #include "core/scene/composer.h"
 #include "ui/explore/render/frame.h"
+#include "ui/restore/restorer.h"
 
 namespace faltung {
 
@@ -19,6 +20,12 @@ public:
     Field readStage(Stage stage, const SpectrumLayout& layout = {});
 
     const Frame& frame() const { return m_frame; }
+    /// Throws the last frame's problem, if it has one.
+    void requireResult() const;
+    /// The signal's frame that the views show. Throws likewise where there is no signal.
+    Field signalOnView() const;
+
+    Restorer& restorer() { return m_restorer; }
     const Job& job() const { return m_job; }
     const Composer& composer() const { return m_composer; }
     /// Null after the engine has failed.
@@ -28,6 +35,7 @@ private:
     void syncSignal();
     void syncKernel();
     void syncGeometry(bool isQuick);
+    void syncRestoration();
     void photograph(int slot, bool isQuick);
     void probe();
     bool has(Stage stage) const;
@@ -36,6 +44,7 @@ private:
     Frame m_frame;
     Composer m_composer;
     std::unique_ptr<Workbench> m_workbench;
+    Restorer m_restorer;
     /// The signal's frame that the workbench holds; none where it needs the signal anew.
     std::optional<Index> m_residentFrame;
     bool m_isKernelResident = false;

@@ -25,9 +25,19 @@ void Worker::submit(Job job) {
 
 void Worker::post(std::function<std::function<void()>(Pipeline&)> task,
                   std::function<void(std::exception_ptr)> failed) {
+    enqueue(m_tasks, std::move(task), std::move(failed));
+}
+
+void Worker::postAhead(std::function<std::function<void()>(Pipeline&)> task,
+                       std::function<void(std::exception_ptr)> failed) {
+    enqueue(m_tasksAhead, std::move(task), std::move(failed));
+}
+
+void Worker::enqueue(Tasks& tasks, std::function<std::function<void()>(Pipeline&)> task,
+                     std::function<void(std::exception_ptr)> failed) {
     {
         const std::scoped_lock lock(m_mutex);
-        m_tasks.emplace_back([this, task = std::move(task), failed = std::move(failed)](Pipeline& pipeline) {
+        tasks.emplace_back([this, task = std::move(task), failed = std::move(failed)](Pipeline& pipeline) {
             try {
                 QMetaObject::invokeMethod(this, task(pipeline));
             } catch (...) {
@@ -43,12 +53,14 @@ void Worker::run() {
     using namespace std::chrono_literals;
     Pipeline pipeline;
     bool isSettled = true;
-    const auto hasWork = [this] { return m_isStopping || m_job || !m_tasks.empty(); };
+    const auto hasWork = [this] {
+        return m_isStopping || m_job || !m_tasks.empty() || !m_tasksAhead.empty();
+    };
     for (;;) {
         std::unique_lock lock(m_mutex);
         if (isSettled) {
             m_wake.wait(lock, hasWork);
-        } else {
+        } else if (!pipeline.restorer().isRunning()) {
             // Settling cannot be interrupted, so it waits for a pause: a longer one while a button is down.
             m_wake.wait_for(lock, pipeline.job().isGesture ? 500ms : 60ms, hasWork);
         }
@@ -58,12 +70,13 @@ void Worker::run() {
         if (const std::optional<Job> job = std::exchange(m_job, std::nullopt)) {
             lock.unlock();
             isSettled = render(pipeline, *job, true);
-        } else if (!isSettled) {
+        } else if (!isSettled && m_tasksAhead.empty()) {
             lock.unlock();
             isSettled = render(pipeline, Job(pipeline.job()), false);
         } else {
-            const auto task = std::move(m_tasks.front());
-            m_tasks.pop_front();
+            Tasks& tasks = m_tasksAhead.empty() ? m_tasks : m_tasksAhead;
+            const auto task = std::move(tasks.front());
+            tasks.pop_front();
             lock.unlock();
             task(pipeline);
         }

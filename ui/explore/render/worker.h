@@ -29,18 +29,27 @@ public:
     void post(std::function<std::function<void()>(Pipeline&)> task,
               std::function<void(std::exception_ptr)> failed);
 
+    /// The same, but without waiting for the last job's frame to settle, or its deconvolution to end.
+    void postAhead(std::function<std::function<void()>(Pipeline&)> task,
+                   std::function<void(std::exception_ptr)> failed);
+
 signals:
     /// On the GUI thread.
     void frameReady(const std::shared_ptr<const faltung::Frame>& frame);
 
 private:
+    using Tasks = std::deque<std::function<void(Pipeline&)>>;
+
+    void enqueue(Tasks& tasks, std::function<std::function<void()>(Pipeline&)> task,
+                 std::function<void(std::exception_ptr)> failed);
     void run();
     bool render(Pipeline& pipeline, const Job& job, bool isQuick);
 
     std::mutex m_mutex;
     std::condition_variable m_wake;
     std::optional<Job> m_job;
-    std::deque<std::function<void(Pipeline&)>> m_tasks;
+    Tasks m_tasks;
+    Tasks m_tasksAhead;
     /// The newest frame that the GUI thread has not taken.
     std::shared_ptr<const Frame> m_frame;
     bool m_isStopping = false;

@@ -127,13 +127,7 @@ const Tile* Canvas::tileAt(QPointF position) const {
 }
 
 void Canvas::describeViews(Job& job) const {
-    for (const Tile& tile : m_tiles) {
-        job.views.at(tile.view) = tile.spec;
-    }
-    if (m_views.settings().comparison == Comparison::Wipe && job.views[resultView]) {
-        job.views[wipeSlot] = job.views[resultView];
-        job.views[wipeSlot]->stage = Stage::Signal;
-    }
+    job.views = viewsOf(m_tiles, m_views.settings());
     job.probe = m_hover;
     job.needsHost = !hasInterop();
 }
@@ -233,7 +227,7 @@ QImage Canvas::overlayOf(const Tile& tile) const {
     paintOverlay(painter, tile);
     paintCardControls(painter, tile, m_views.settings());
     paintTheorem(painter, m_tiles);
-    if (m_hover && tile.hasPicture()) {
+    if (m_hover && tile.hasPicture() && isSpectrum(m_views.settings().stageOf(m_hover->view))) {
         painter.setClipRect(tile.area);
         paintTwins(painter, tile, *m_hover);
     }

@@ -218,7 +218,8 @@ void paintTheorem(QPainter& painter, const std::vector<Tile>& tiles) {
     painter.setFont(theme().smallFont());
     const double size = painter.fontMetrics().height() * 0.36;
     painter.setPen(QPen(theme().mutedText, 1.4 * theme().magnification, Qt::SolidLine, Qt::RoundCap));
-    for (int column = 0; column < 3; ++column) {
+    const bool isUndone = tiles[resultView].spec.stage == Stage::Restored;
+    for (int column = 0; column < (isUndone ? 2 : 3); ++column) {
         const QRectF& bounds = tiles[column].bounds;
         const bool isInverse = column == resultView;
         paintArrow(painter, {bounds.center().x() - 3 * size, bounds.bottom()}, (isInverse ? -2 : 2) * size,
@@ -233,8 +234,13 @@ void paintTheorem(QPainter& painter, const std::vector<Tile>& tiles) {
         const QPointF arm = QLineF::fromPolar(size, angle).p2();
         painter.drawLine(after(signalView) - arm, after(signalView) + arm);
     }
-    painter.drawEllipse(after(firstSpectrumView), size / 4, size / 4);
-    for (const int view : {kernelView, firstSpectrumView + 1}) {
+    if (isUndone) {
+        painter.drawText(QRectF(after(signalView) - QPointF(50, 50 + size), QSizeF(100, 50)),
+                         Qt::AlignHCenter | Qt::AlignBottom, "−1");
+    } else {
+        painter.drawEllipse(after(firstSpectrumView), size / 4, size / 4);
+    }
+    for (int view = kernelView; view < (isUndone ? firstSpectrumView : viewCount); view += 3) {
         for (const double rise : {-0.45 * size, 0.45 * size}) {
             painter.drawLine(after(view) + QPointF(-0.9 * size, rise),
                              after(view) + QPointF(0.9 * size, rise));

@@ -207,7 +207,7 @@ void paintMarks(QPainter& painter, const Tile& tile, const ViewSettings& setting
 void paintTwins(QPainter& painter, const Tile& tile, const Probe& hover) {
     const Index3 size = tile.frame->geometry.fftSize;
     const SpectrumLayout& layout = tile.spec.layout;
-    if (!isSpectrum(tile.spec.stage) || hover.view < firstSpectrumView) {
+    if (!isSpectrum(tile.spec.stage)) {
         return;
     }
     const Index3 bin = layout.binAt(hover.cell, size);

@@ -52,7 +52,8 @@ Ends realEnds(int view, const Frame& frame, const Shading& shading) {
                                                                    : frame.views[wipeSlot].picture;
     // A photograph that is filtered at unit gain keeps its exposure: overshoot must not wash it out.
     if (view == resultView && picture.request.stage != Stage::Difference && frame.facts.isPhotograph &&
-        signal.pixels && std::abs(frame.facts.kernelSum - 1) < 0.02) {
+        signal.pixels &&
+        (frame.restoration ? frame.restoration->hasUnitGain : std::abs(frame.facts.kernelSum - 1) < 0.02)) {
         ends = {std::max(ends.first, std::min(signal.range.low, 0.0)),
                 std::min(ends.second, signal.range.high)};
     }

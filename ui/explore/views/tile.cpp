@@ -92,10 +92,23 @@ std::vector<Tile> layOutTiles(QSizeF canvas, double pixelRatio, const ViewSettin
     return tiles;
 }
 
+std::array<std::optional<ViewSpec>, slotCount> viewsOf(const std::vector<Tile>& tiles,
+                                                       const ViewSettings& settings) {
+    std::array<std::optional<ViewSpec>, slotCount> views;
+    for (const Tile& tile : tiles) {
+        views.at(tile.view) = tile.spec;
+    }
+    if (settings.comparison == Comparison::Wipe && views[resultView]) {
+        views[wipeSlot] = views[resultView];
+        views[wipeSlot]->stage = Stage::Signal;
+    }
+    return views;
+}
+
 QString titleOf(Stage stage) {
     constexpr std::array<const char*, stageCount> titles{
-        "Signal x", "Kernel h", "Result y",    "Spectrum X",       "Spectrum H", "Product Y",
-        "Padded x", "Padded h", "Uncropped y", "Difference y − x", "Windowed X", "Extra"};
+        "Signal x", "Kernel h",    "Result y",         "Spectrum X", "Spectrum H", "Product Y", "Padded x",
+        "Padded h", "Uncropped y", "Difference y − x", "Windowed X", "Extra",      "Restored",  "Residual"};
     return titles.at(static_cast<int>(stage));
 }
 

@@ -39,6 +39,10 @@ struct Tile {
 std::vector<Tile> layOutTiles(QSizeF canvas, double pixelRatio, const ViewSettings& settings,
                               const std::shared_ptr<const Frame>& frame);
 
+/// What the tiles want to see, for a job.
+std::array<std::optional<ViewSpec>, slotCount> viewsOf(const std::vector<Tile>& tiles,
+                                                       const ViewSettings& settings);
+
 /// Such as "Padded kernel".
 QString titleOf(Stage stage);
 

@@ -156,7 +156,9 @@ private:
         const auto isWanted = [this, request = m_request] { return request == m_request; };
         session().worker().post(
             [=, this, from = rate()](Pipeline& pipeline) -> std::function<void()> {
-                const Field curve = pipeline.readStage(static_cast<Stage>(view));
+                const bool isRestored = view == resultView && pipeline.job().scene.deconvolution;
+                const Field curve =
+                    pipeline.readStage(isRestored ? Stage::Restored : static_cast<Stage>(view));
                 const auto sound = std::make_shared<Sound>(
                     soundOf(curve, from, format.sampleRate(), pipeline.composer().signalData().isAudio));
                 return [=, this] {

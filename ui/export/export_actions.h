@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/export/computation.h"
+#include "ui/export/figure.h"
+#include "ui/kit/workspace.h"
+
+class QAction;
+
+namespace faltung {
+
+/// The ways to take the work out of the window: as a figure, a script or a program.
+class ExportActions : public QObject {
+    Q_OBJECT
+
+public:
+    /// `host` is the parent of this and of the dialogs.
+    ExportActions(Session& session, QWidget* host);
+
+    void fillMenus(const Menus& menus);
+
+private:
+    using Language = std::string (*)(const Computation&);
+
+    void exportFigure();
+    void copyAs(Language language);
+    void finishCopy(Computation computation, Language language);
+    void report(const std::exception_ptr& failure);
+
+    Session& m_session;
+    QWidget* m_host;
+    Figure m_lastFigure;
+    FigureWriter* m_figures;
+    QAction* m_figure;
+    QAction* m_script;
+    QAction* m_program;
+};
+
+} // namespace faltung

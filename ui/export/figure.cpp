@@ -1,0 +1,92 @@
+#include "ui/export/figure.h"
+
+#include "ui/explore/render/pipeline.h"
+#include "ui/explore/views/canvas.h"
+#include "ui/export/sheet.h"
+#include "ui/kit/background.h"
+
+#include <QPointer>
+#include <QSaveFile>
+
+namespace faltung {
+
+namespace {
+
+/// Takes other pictures of the stages that are resident, and leaves the pipeline as it was.
+Frame photograph(Pipeline& pipeline, const std::array<std::optional<ViewSpec>, slotCount>& views) {
+    const Job live = pipeline.job();
+    Job job = live;
+    job.views = views;
+    job.probe.reset();
+    job.needsHost = true;
+    Frame frame = pipeline.render(job, false);
+    pipeline.render(live, false);
+    if (!frame.problem.isEmpty()) {
+        throw Error(frame.problem.toStdString());
+    }
+    return frame;
+}
+
+} // namespace
+
+FigureWriter::FigureWriter(Session& session, QObject* parent) : QObject(parent), m_session(session) {}
+
+void FigureWriter::write(const Figure& figure, const QString& path) {
+    const bool isPdf = path.endsWith(".pdf", Qt::CaseInsensitive);
+    if (!isPdf && !path.endsWith(".png", Qt::CaseInsensitive)) {
+        report(std::make_exception_ptr(InputError("a figure's name must end in .png or .pdf")));
+        return;
+    }
+    const Sheet sheet(figure, m_session.settings());
+    const auto finish = [self = QPointer(this), sheet, isPdf,
+                         path](const std::shared_ptr<const Frame>& frame) {
+        if (!self) {
+            return;
+        }
+        try {
+            const Canvas& canvas = *self->m_session.canvas();
+            if (isPdf) {
+                self->store(path, [pdf = sheet.toPdf(canvas, frame)](QIODevice& file) {
+                    return file.write(pdf) >= 0;
+                });
+            } else {
+                self->store(path, [image = sheet.toImage(canvas, frame)](QIODevice& file) {
+                    return image.save(&file, "PNG");
+                });
+            }
+        } catch (const std::exception&) {
+            self->report(std::current_exception());
+        }
+    };
+    m_session.worker().post(
+        [finish, views = sheet.views(m_session.canvas()->frame())](Pipeline& pipeline) {
+            return [finish, frame = std::make_shared<const Frame>(photograph(pipeline, views))] {
+                finish(frame);
+            };
+        },
+        [self = QPointer(this)](const std::exception_ptr& failure) {
+            if (self) {
+                self->report(failure);
+            }
+        });
+}
+
+void FigureWriter::store(const QString& path, const std::function<bool(QIODevice&)>& encode) {
+    runInBackground(
+        this,
+        [path, encode] {
+            QSaveFile file(path);
+            if (!file.open(QIODevice::WriteOnly) || !encode(file) || !file.commit()) {
+                throw Error((path + ": " + file.errorString()).toStdString());
+            }
+            return path;
+        },
+        [this](const QString& done) { emit written(done); },
+        [this](const std::exception_ptr& failure) { report(failure); });
+}
+
+void FigureWriter::report(const std::exception_ptr& failure) {
+    emit m_session.notice(tr("No figure was saved: %1.").arg(messageOf(failure)));
+}
+
+} // namespace faltung

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/explore/views/tile.h"
+#include "ui/export/figure.h"
+
+namespace faltung {
+
+/// Lays a figure out as a canvas would, and paints it. For the GUI thread.
+class Sheet {
+public:
+    Sheet(const Figure& figure, const ViewSettings& settings);
+
+    /// What the figure's views want to see of a scene like `frame`'s.
+    std::array<std::optional<ViewSpec>, slotCount> views(const std::shared_ptr<const Frame>& frame) const;
+
+    /// `frame` answers `views`, with its pictures on the host. Both throw Error.
+    QImage toImage(const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const;
+    /// Text and axes are drawn as vectors.
+    QByteArray toPdf(const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const;
+
+private:
+    std::vector<Tile> tilesFor(const std::shared_ptr<const Frame>& frame) const;
+    void paint(QPainter& painter, const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const;
+
+    Figure m_figure;
+    ViewSettings m_settings;
+    /// The figure's pixels to one of the layout's.
+    double m_pixelRatio;
+};
+
+} // namespace faltung

@@ -1,0 +1,82 @@
+#include "ui/restore/restorer.h"
+
+#include "core/data/job/deconvolution_job.h"
+#include "core/engine/workbench.h"
+
+#include <QDeadlineTimer>
+
+#include <utility>
+
+namespace faltung {
+
+namespace {
+
+/// The choices that a running restoration cannot follow.
+auto fixedPartOf(const Deconvolution& settings) {
+    return std::tuple(settings.method, settings.surround, settings.keepsGain);
+}
+
+} // namespace
+
+bool Restorer::update(Engine& engine, Workbench& workbench, const Composer& composer, const Scene& scene,
+                      Index frame) {
+    const Deconvolution& asked = *scene.deconvolution;
+    const Options options = blurOptions(composer.fitted(scene.options));
+    const Field signal = composer.signal().frame(frame);
+    if (!m_restoration || options != m_options || fixedPartOf(asked) != fixedPartOf(m_asked) ||
+        (!m_hasSignal && signal.extent != m_restored.extent)) {
+        m_hasSignal = false;
+        m_restoration.emplace(engine, signal.extent, composer.kernel(), options, asked);
+        m_options = options;
+    }
+    if (std::exchange(m_asked, asked) != asked || !m_hasSignal) {
+        m_goal = asked;
+    }
+    if (!std::exchange(m_hasSignal, true)) {
+        m_restoration->setSignal(signal);
+    }
+    const bool hasWork = !m_restoration->hasReached(m_goal);
+    if (hasWork) {
+        // Long enough to outweigh taking the pictures, and short enough for the views to stay live.
+        constexpr int sliceMilliseconds = 100;
+        const QDeadlineTimer slice(sliceMilliseconds);
+        while (m_restoration->advance(m_goal) && !slice.hasExpired()) {
+        }
+        const Field residual = m_restoration->residual();
+        m_restored = m_restoration->restored();
+        workbench.setRestoration(m_restored, residual);
+        m_report.residual = totalsOf(residual, {{}, residual.extent.size}).rootMeanSquare;
+    }
+    if (hasWork || scene.psfBox != m_measuredBox) {
+        measure(signal, scene.psfBox);
+    }
+    m_report.hasUnitGain = !asked.keepsGain;
+    m_report.iterations = m_restoration->iterations();
+    m_report.isFinished = m_restoration->hasReached(m_goal);
+    return hasWork;
+}
+
+void Restorer::measure(const Field& signal, const Region& box) {
+    const auto fluxIn = [&](const Region& region) {
+        return RestorationReport::Flux{totalsOf(signal, region).flux, totalsOf(m_restored, region).flux};
+    };
+    m_report.total = fluxIn({{}, signal.extent.size});
+    m_report.inBox = fluxIn(m_measuredBox = box);
+}
+
+int Restorer::stop() {
+    if (isRunning()) {
+        m_goal.iterations = m_report.iterations;
+    }
+    return m_goal.iterations;
+}
+
+Dataset Restorer::exportRestored(Engine& engine, const Composer& composer) {
+    const Field& signal = composer.signal();
+    return restoredDataset(signal.extent.frames == 1
+                               ? m_restored
+                               : deconvolve(engine, signal, composer.kernel(), m_options, m_goal),
+                           composer.signalData(), composer.axes());
+}
+
+} // namespace faltung
