@@ -3,6 +3,7 @@
 
 #include "core/cpu/cpu_engine.h"
 #include "core/engine/convolve.h"
+#include "core/engine/restore/restoration.h"
 #include "core/scene/composer.h"
 #include "tests/ui/explore/window_test.h"
 
@@ -56,7 +57,7 @@ protected:
 
     void pressKey() {
         const QStringList keys =
-            QString("B E L R C S O H 1 2 3 4 5 6 M = = - 0 Left Ctrl+Z Ctrl+Z Ctrl+Y F9").split(' ');
+            QString("B E L R C S O H U 1 2 3 4 5 6 M = = - 0 Left Ctrl+Z Ctrl+Z Ctrl+Y F9").split(' ');
         QTest::keySequence(app->window().windowHandle(), keys[pick(keys.size())]);
     }
 
@@ -84,6 +85,14 @@ protected:
         }
     }
 
+    void expectConvolution(const Field& signal, const Field& kernel, const Options& options) {
+        const Field fresh = convolve(*makeCpuEngine(), signal.converted(Precision::Float64), kernel, options);
+        // Interpolating with a kernel of both signs divides by almost nothing here and there.
+        const double slack = options.nanRule == NanRule::Interpolate ? 1e4 : 1;
+        EXPECT_LE(distance(app->read(Stage::Result).values, fresh.values),
+                  slack * errorBound(signal, kernel));
+    }
+
     /// Returns whether there was a result to compare.
     bool expectFreshResult() {
         app->settle();
@@ -98,12 +107,13 @@ protected:
         composer.updateKernel(scene);
         const Field signal = composer.signal().frame(
             std::min(app->session().settings().frame, composer.signal().extent.frames - 1));
-        const Field fresh = convolve(*makeCpuEngine(), signal.converted(Precision::Float64),
-                                     composer.kernel(), composer.fitted(scene.options));
-        // Interpolating with a kernel of both signs divides by almost nothing here and there.
-        const double slack = scene.options.nanRule == NanRule::Interpolate ? 1e4 : 1;
-        EXPECT_LE(distance(app->read(Stage::Result).values, fresh.values),
-                  slack * errorBound(signal, composer.kernel()));
+        if (scene.deconvolution) {
+            const Field fresh = deconvolve(*app->session().engines().engine(), signal, composer.kernel(),
+                                           composer.fitted(scene.options), *scene.deconvolution);
+            EXPECT_LE(distance(app->read(Stage::Restored).values, fresh.values), 1e-5 * norm2(fresh.values));
+        } else {
+            expectConvolution(signal, composer.kernel(), composer.fitted(scene.options));
+        }
 
         const QImage shown = app->canvas().grabFramebuffer();
         app->canvas().redecorate();
