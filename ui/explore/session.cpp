@@ -69,6 +69,10 @@ void Session::submit() {
             .observer = m_observer};
     m_canvas->describeViews(job);
     m_worker.submit(std::move(job));
+    if (m_document.isInGesture()) {
+        // Switching contexts takes a while, and this thread has nothing else to do until the frame comes.
+        m_canvas->makeCurrent();
+    }
 }
 
 void Session::receive(const std::shared_ptr<const Frame>& frame) {

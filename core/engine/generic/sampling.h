@@ -85,7 +85,7 @@ struct SpectrumSource {
 
     FALTUNG_HD float shown(double key) const {
         if (component == Component::Decibels || component == Component::Hue) {
-            return static_cast<float>(10 * std::log10(key + 1e-300));
+            return static_cast<float>(10 / std::numbers::ln10 * std::log(key + 1e-300));
         }
         return toPixel(component == Component::Magnitude ? std::sqrt(key) : key);
     }
@@ -95,14 +95,20 @@ struct SpectrumSource {
     FALTUNG_HD void shade(const Cells& cells, Index channel, float* out) const {
         const T realWeight = component == Component::Imaginary ? 0 : 1;
         const T imaginaryWeight = component == Component::Real ? 0 : 1;
-        Complex<T> strongest{0, 0};
+        const Complex<T>* half = bins + channel * halved(size).volume();
+        Index3 strongestCell;
         double strength = -1;
+        // A bin is as strong as its twin, so the search reads either with no branch to hold up the loads.
         cells.forEach([&](const Index3& cell) {
-            const Complex<T> bin = at(cell, channel);
-            const double power = powerOf(Complex<T>{bin.re * realWeight, bin.im * imaginaryWeight});
-            strongest = power > strength ? bin : strongest;
+            const Index3 bin = layout.binAt(cell, size);
+            const Index direct = halved(size).offsetOf(bin);
+            const Index mirrored = halved(size).offsetOf(twinOf(bin, size));
+            const Complex<T> value = half[isStored(bin, size) ? direct : mirrored];
+            const double power = powerOf(Complex<T>{value.re * realWeight, value.im * imaginaryWeight});
+            strongestCell = power > strength ? cell : strongestCell;
             strength = greater(strength, power);
         });
+        const Complex<T> strongest = at(strongestCell, channel);
         out[0] = shown(keyOf(strongest));
         if (component == Component::Hue) {
             out[1] = static_cast<float>(phaseOf(strongest));

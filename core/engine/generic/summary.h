@@ -44,8 +44,7 @@ template <class Device, class Read, class Store>
 void summarisePieces(Device& device, Buffer<Summary<double>>& scratch, Index rows, Index count, Index pieces,
                      Read read, Store store) {
     // On a GPU, neighbouring threads share a piece, so that their loads coalesce and the card is filled.
-    const Index lanes =
-        Device::isHost ? 1 : std::clamp<Index>(count / pieces / 16, 1, pieces * rows > 512 ? 128 : 256);
+    const Index lanes = Device::isHost ? 1 : std::clamp<Index>(count / pieces / 16, 1, 128);
     Summary<double>* partial = scratch.resize(device, rows * pieces * lanes);
     device.forEach(
         rows, Index3{{1, pieces, lanes}},

@@ -96,6 +96,21 @@ private:
     std::vector<double> m_times;
 };
 
+/// Must come before anything else starts CUDA.
+void timeStart(const QElapsedTimer& sinceMain) {
+    EngineHost engines(openEngine, Backend::Auto);
+    MainWindow window(engines);
+    qint64 firstPicture = 0;
+    QObject::connect(window.explore().session().canvas(), &Canvas::painted, [&](const Frame& frame) {
+        firstPicture =
+            firstPicture == 0 && frame.views[resultView].picture.pixels ? sinceMain.elapsed() : firstPicture;
+    });
+    window.show();
+    WindowDriver::waitUntil([&] { return firstPicture > 0 && !engines.isStarting(); });
+    fmt::print("From main() to the first picture: {} ms; to the final engine: {} ms\n", firstPicture,
+               sinceMain.elapsed());
+}
+
 void runAll(QStringList arguments) {
     const Backend backend = arguments.isEmpty()
                                 ? openEngine(Backend::Auto)->info().backend
@@ -120,9 +135,12 @@ void runAll(QStringList arguments) {
 } // namespace faltung::test
 
 int main(int argc, char** argv) try {
+    QElapsedTimer sinceMain;
+    sinceMain.start();
     faltung::requestOpenGl();
     const QApplication application(argc, argv);
     faltung::applyTheme(faltung::Theme::dark());
+    faltung::test::timeStart(sinceMain);
     faltung::test::runAll(QApplication::arguments().mid(1));
     return 0;
 } catch (const std::exception& error) {
