@@ -1,6 +1,7 @@
 """Times `faltung deconvolve` on the CPU against scikit-image: python tests/bench/deconvolve.py build/faltung
 
-Faltung's times include its start and its files; scikit-image's are of the call alone.
+scikit-image's times are of the call alone. Faltung's are given whole, and less those of `faltung convert`,
+which has the same start and the same files.
 """
 
 import resource
@@ -16,7 +17,7 @@ from skimage import restoration
 
 CASES = [((2048, 2048), (15, 15)), ((64, 192, 192), (15, 9, 9)), ((4_000_000,), (101,))]
 ITERATIONS = 10
-REPEATS = 2
+REPEATS = 3
 
 
 def processor_seconds():
@@ -40,6 +41,8 @@ def compare(program, folder, shape, kernel):
     h /= h.sum()
     np.save(folder / "x.npy", x)
     np.save(folder / "h.npy", h)
+    command = [program, "convert", "x.npy", "-o", "y.npy"]
+    overhead = best_of(partial(subprocess.run, command, cwd=folder, check=True))
     wiener = partial(restoration.wiener, x, h, 0.01, clip=False)
     lucy = partial(restoration.richardson_lucy, x, h, ITERATIONS, clip=False)
     for method, boundary, peer in [
@@ -61,9 +64,10 @@ def compare(program, folder, shape, kernel):
                 *flags.split(),
             ]
             ours = best_of(partial(subprocess.run, command, cwd=folder, check=True))
-            wall, processor = theirs / ours
+            wall, processor = theirs / (ours - overhead)
             print(
-                f"{shape!s:16} {flags:44} {ours[0]:6.2f} s against {theirs[0]:6.2f} s: "
+                f"{shape!s:16} {flags:44} {ours[0]:5.2f} s, net {ours[0] - overhead[0]:5.2f} s, "
+                f"against {theirs[0]:6.2f} s: "
                 f"{wall:4.1f} times as fast, {processor:4.1f} in processor time",
                 flush=True,
             )

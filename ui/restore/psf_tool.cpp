@@ -69,11 +69,9 @@ void PsfTool::release() {
                                                   .axes = spaceLetters(cut.kernel.extent.rank),
                                                   .name = "Cut-out PSF"});
                 self->m_kernel = kernel.data;
-                self->m_account =
-                    tr("PSF centred and scaled to unit sum, less a background of %1\u00a0±\u00a0%2, which "
-                       "was %3% of the box.")
-                        .arg(numberText(cut.background), numberText(cut.noise, 2))
-                        .arg(qRound(100 * cut.backgroundShare));
+                self->m_account = tr("Background taken off the PSF: %1\u00a0±\u00a0%2, or %3% of the box.")
+                                      .arg(numberText(cut.background), numberText(cut.noise, 2))
+                                      .arg(qRound(100 * cut.backgroundShare));
                 self->m_session.document().edit(tr("Cut out a PSF"),
                                                 [&](Scene& scene) { adoptPsf(scene, kernel, box); });
             };

@@ -27,7 +27,7 @@ Field channelOf(const Field& field, Index channel) {
 }
 
 void checkSettings(const Deconvolution& settings) {
-    if (!(settings.balance >= 0 && settings.balance <= 1e30)) {
+    if (std::isnan(settings.balance) || settings.balance < 0 || settings.balance > 1e30) {
         throw InputError(fmt::format("the balance must be from 0 to 1e30, not {}", settings.balance));
     }
     if (settings.iterations < 1 || settings.iterations > Deconvolution::mostIterations) {

@@ -8,6 +8,7 @@
 
 #include <QProcess>
 #include <QTemporaryDir>
+#include <fmt/format.h>
 
 #include <fstream>
 
