@@ -88,10 +88,10 @@ InstrumentPanel::AxisFields InstrumentPanel::addAxisFields(const QString& label,
 void InstrumentPanel::showAxisFields(const AxisFields& fields, const Index3& values,
                                      const Region& range) const {
     for (int axis = 0; axis < 3; ++axis) {
-        fields[axis]->parentWidget()->setVisible(axis >= 3 - geometry().signal.rank);
+        fields[axis]->parentWidget()->setVisible(axis >= 3 - shownGeometry().signal.rank);
         auto* caption = fields[axis]->parentWidget()->findChild<QLabel*>();
         const QString label = fields[axis]->accessibleName().mid(m_name.size() + 1);
-        caption->setText(geometry().signal.rank == 1 ? label.chopped(2) : label);
+        caption->setText(shownGeometry().signal.rank == 1 ? label.chopped(2) : label);
         fields[axis]->setEnds(double(range.first[axis]), double(range.first[axis] + range.size[axis] - 1));
         fields[axis]->display(double(values[axis]));
     }

@@ -34,7 +34,7 @@ public:
 protected:
     Session& session() const { return m_session; }
     const Instrument& instrument() const { return m_session.settings().instrument; }
-    const Geometry& geometry() const { return m_session.frame().geometry; }
+    const Geometry& shownGeometry() const { return m_session.frame().geometry; }
     void adjust(const std::function<void(Instrument&)>& change);
 
     // These fill a row from the left. A drag of a field's slider is one undo step.

@@ -1,11 +1,34 @@
 #include "ui/kit/side_panel.h"
 
+#include "ui/kit/theme.h"
+
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QComboBox>
+#include <QEvent>
 #include <QLabel>
 
 namespace faltung {
+
+namespace {
+
+/// Makes its panel as much wider as a projector's type is larger.
+class PanelContent final : public QWidget {
+public:
+    explicit PanelContent(SidePanel& panel) : m_panel(panel) {}
+
+protected:
+    void changeEvent(QEvent* event) override {
+        if (event->type() == QEvent::FontChange) {
+            m_panel.setMinimumWidth(theme().magnification > 1 ? fontMetrics().height() * 14 : 0);
+        }
+    }
+
+private:
+    SidePanel& m_panel;
+};
+
+} // namespace
 
 void describe(QWidget* control, const QString& name, const QString& tip) {
     control->setAccessibleName(name);
@@ -65,7 +88,7 @@ void Section::showRow(QWidget* control, bool isShown) {
 }
 
 SidePanel::SidePanel(QWidget* parent) : QScrollArea(parent), m_column(new QVBoxLayout) {
-    auto* content = new QWidget;
+    auto* content = new PanelContent(*this);
     auto* outer = new QVBoxLayout(content);
     outer->setContentsMargins(10, 2, 10, 8);
     outer->addLayout(m_column);

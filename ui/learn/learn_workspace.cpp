@@ -10,6 +10,8 @@
 #include "ui/kit/theme.h"
 #include "ui/learn/step_page.h"
 
+#include <QComboBox>
+#include <QEvent>
 #include <QFileDialog>
 #include <QMenu>
 #include <QPushButton>

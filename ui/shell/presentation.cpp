@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QScreen>
+#include <QWidget>
 
 namespace faltung {
 

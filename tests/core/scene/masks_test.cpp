@@ -3,6 +3,7 @@
 #include "tests/support/arrays.h"
 #include "tests/support/engines.h"
 
+#include <complex>
 #include <numbers>
 
 namespace faltung::test {

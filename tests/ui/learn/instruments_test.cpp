@@ -84,6 +84,36 @@ TEST_P(Instruments, ABrushedBinTakesItsTwinAlongInOneUndoStep) {
     EXPECT_EQ(distance(app->read(Stage::Signal).values, signal), 0);
 }
 
+TEST_P(Instruments, EachShapeRemovesWhatItIsDraggedOver) {
+    showAlone(noiseOf({32, 32}));
+    app->trigger("Paint a spectrum");
+    app->type("Mask Soft edge value", "0");
+    struct Case {
+        const char* shape;
+        /// Bins, across and down from zero frequency.
+        QPoint from, to, removed, kept;
+    };
+    for (const Case& one : {Case{"low-pass", {12, 0}, {6, 0}, {0, 7}, {0, 5}},
+                            {"high-pass", {2, 0}, {6, 0}, {0, 5}, {0, 7}},
+                            {"band", {5, 0}, {9, 0}, {0, 3}, {0, 7}},
+                            {"wedge", {8, 8}, {10, 6}, {-4, -4}, {4, -4}},
+                            {"notch", {8, 3}, {10, 3}, {-8, -4}, {8, 6}}}) {
+        const auto place = [&](QPoint bin) {
+            return app->cellPosition(firstSpectrumView, 16 + bin.x(), 16 + bin.y());
+        };
+        app->choose("Mask Shape", one.shape);
+        app->drag({place(one.from), place(one.to)});
+        const Array bins = app->read(Stage::SignalSpectrum).values;
+        const auto magnitude = [&](QPoint bin) {
+            const Index offset = 2 * (modulo(bin.y(), 32) * 32 + modulo(bin.x(), 32));
+            return std::hypot(bins.at(offset), bins.at(offset + 1));
+        };
+        EXPECT_LT(magnitude(one.removed), 1e-3) << one.shape;
+        EXPECT_GT(magnitude(one.kept), 0.1) << one.shape;
+        app->click("Mask Clear");
+    }
+}
+
 TEST_P(Instruments, AMaskDesignsTheKernelAndIsSaved) {
     showAlone(noiseOf({64}));
     app->trigger("Paint a spectrum");

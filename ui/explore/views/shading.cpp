@@ -102,7 +102,10 @@ Shading shadingFor(int view, const Frame& frame, const Look& look) {
     auto [low, high] = isFrequency ? spectrumEnds(picture, isPlot) : realEnds(view, frame, shading);
     const bool isLevel =
         isFrequency && request.component != Component::Real && request.component != Component::Imaginary;
-    const bool isSigned = !isLevel && -low > 0.1 * high && high >= 0 && shading.stretch == Stretch::Linear;
+    // A photograph that rings a little below black is still a photograph.
+    const double leastDip = frame.facts.isPhotograph && view == signalView ? 0.5 : 0.1;
+    const bool isSigned =
+        !isLevel && -low > leastDip * high && high >= 0 && shading.stretch == Stretch::Linear;
     QString map = isSigned ? "Balance" : isFrequency ? "Ember" : view == kernelView ? "Lagoon" : "Grey";
     if (isFrequency && (request.component == Component::Phase || request.component == Component::Hue)) {
         map = "Phase";

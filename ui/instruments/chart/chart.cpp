@@ -7,6 +7,8 @@
 
 #include <QPainter>
 
+#include <ranges>
+
 namespace faltung {
 
 namespace {
@@ -167,11 +169,11 @@ void paintPicture(QPainter& painter, const Panel& panel, const QRectF& area) {
 
 /// The title on the left, and the names of the series in their colours on the right.
 void paintHeading(QPainter& painter, const Panel& panel, QRectF line) {
-    for (auto series = panel.series.rbegin(); series != panel.series.rend(); ++series) {
-        if (!series->name.isEmpty()) {
+    for (const Series& series : panel.series | std::views::reverse) {
+        if (!series.name.isEmpty()) {
             QRectF used;
-            painter.setPen(colourOf(*series));
-            painter.drawText(line, Qt::AlignRight | Qt::AlignVCenter, "● " + series->name, &used);
+            painter.setPen(colourOf(series));
+            painter.drawText(line, Qt::AlignRight | Qt::AlignVCenter, "● " + series.name, &used);
             line.setRight(used.left() - line.height());
         }
     }

@@ -4,6 +4,8 @@
 #include "ui/kit/number_text.h"
 #include "ui/kit/theme.h"
 
+#include <QObject>
+
 #include <cmath>
 
 namespace faltung {

@@ -145,7 +145,7 @@ public:
         const Index3 grid{{1, 1, 2048}};
         const std::vector<double> gains = gainsOf(masksOf(*roleOf(tile)), grid);
         const double top = std::max(1.0, std::ranges::max(gains));
-        const Index3& size = geometry().fftSize;
+        const Index3& size = shownGeometry().fftSize;
         QPolygonF curve;
         for (int x = int(tile.area.left()); x <= tile.area.right(); ++x) {
             const double bin =
@@ -176,7 +176,7 @@ public:
     }
 
     void move(const Pointer& pointer) override {
-        const Extent& painted = m_role == Role::Signal ? geometry().signal : geometry().kernel;
+        const Extent& painted = m_role == Role::Signal ? shownGeometry().signal : shownGeometry().kernel;
         const double binWidth = std::sqrt(painted.rank) / double(std::ranges::max(painted.size.at));
         shapeByDrag(m_mask, m_start, frequencyUnder(pointer), m_role == Role::Signal ? binWidth : 0.02);
         edit(tr("Paint on the spectrum"), m_role, [&](SpectrumEdit& spectrum) {
@@ -188,7 +188,9 @@ public:
     void release() override { session().document().endGesture(); }
 
 private:
-    bool canPaint() const { return instrument().pen.kind != Mask::Kind::Wedge || geometry().signal.rank > 1; }
+    bool canPaint() const {
+        return instrument().pen.kind != Mask::Kind::Wedge || shownGeometry().signal.rank > 1;
+    }
     const std::vector<Mask>& masksOf(Role role) const { return session().scene().layer(role).spectrum.masks; }
 
     /// Whose last mask the controls change: it has the pen's shape, and is no brush stroke.

@@ -143,13 +143,13 @@ public:
     }
 
     void refresh() override {
-        showAxisFields(m_fields, sample(), {{}, geometry().output.size});
+        showAxisFields(m_fields, sample(), {{}, shownGeometry().output.size});
         m_play->setText(m_timer.isActive() ? tr("Pause") : tr("Play"));
     }
 
     void decorate(QPainter& painter, const Tile& tile) const override {
         if (tile.spec.stage == Stage::Signal) {
-            const Region footprint = footprintOf(geometry(), sample());
+            const Region footprint = footprintOf(shownGeometry(), sample());
             if (tile.frame->observation) {
                 painter.drawImage(tile.toCanvas({double(footprint.first[2]), double(footprint.first[1]),
                                                  double(footprint.size[2]), double(footprint.size[1])}),
@@ -172,24 +172,25 @@ protected:
     void hideEvent(QHideEvent* /*event*/) override { m_timer.stop(); }
 
 private:
-    Index3 sample() const { return sampleIn(geometry(), instrument().sample); }
-    Index offset() const { return geometry().output.size.offsetOf(sample()); }
+    Index3 sample() const { return sampleIn(shownGeometry(), instrument().sample); }
+    Index offset() const { return shownGeometry().output.size.offsetOf(sample()); }
 
     /// A row takes about ten seconds, and no sample more than most of one.
     void togglePlaying() {
         if (m_timer.isActive()) {
             m_timer.stop();
         } else {
-            if (offset() + 1 == geometry().output.size.volume()) {
+            if (offset() + 1 == shownGeometry().output.size.volume()) {
                 adjust([](Instrument& set) { set.sample = {}; });
             }
-            m_timer.start(static_cast<int>(std::clamp<Index>(10'000 / geometry().output.size[2], 40, 800)));
+            m_timer.start(
+                static_cast<int>(std::clamp<Index>(10'000 / shownGeometry().output.size[2], 40, 800)));
         }
         refresh();
     }
 
     void advance() {
-        const Index3 size = geometry().output.size;
+        const Index3 size = shownGeometry().output.size;
         const Index next = std::min(offset() + divideUp(size[2], 600), size.volume() - 1);
         if (next + 1 == size.volume()) {
             m_timer.stop();

@@ -116,7 +116,7 @@ public:
         m_stop->setEnabled(m_view.has_value());
         const QString pace =
             tr("%1 s at %2 Hz")
-                .arg(numberText(double(geometry().signal.size[2]) / rate(), 3), numberText(rate(), 6));
+                .arg(numberText(double(shownGeometry().signal.size[2]) / rate(), 3), numberText(rate(), 6));
         m_note->setText(
             !reason.isEmpty() ? reason
             : m_playback
@@ -140,7 +140,7 @@ private:
     double rate() const { return audibleRateOf(session().frame().facts).value_or(assumedRate); }
 
     QString whyOff() const {
-        if (geometry().signal.rank != 1) {
+        if (shownGeometry().signal.rank != 1) {
             return tr(
                 "Sound is off, because the signal is not a curve. Open a recording, or give it a 1D size.");
         }

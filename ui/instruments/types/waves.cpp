@@ -113,13 +113,13 @@ class WavesPanel final : public InstrumentPanel {
 public:
     explicit WavesPanel(Session& session)
         : InstrumentPanel(session, tr("Waves")),
-          m_bin(addAxisFields(tr("Bin"),
-                              tr("The bin whose wave is shown. A click on the spectrum picks one too."),
-                              [this](int axis, Index index) {
-                                  adjust([&](Instrument& set) {
-                                      set.frequency[axis] = double(index) / double(geometry().fftSize[axis]);
-                                  });
-                              })),
+          m_bin(addAxisFields(
+              tr("Bin"), tr("The bin whose wave is shown. A click on the spectrum picks one too."),
+              [this](int axis, Index index) {
+                  adjust([&](Instrument& set) {
+                      set.frequency[axis] = double(index) / double(shownGeometry().fftSize[axis]);
+                  });
+              })),
           m_count(addField(tr("Sum of"), {"", "", 1, 1, 2, Parameter::Kind::Logarithmic},
                            tr("How many waves are added up. A wave is a bin with its twin."),
                            [this](double count) {
@@ -134,12 +134,12 @@ public:
                             })) {}
 
     void refresh() override {
-        if (geometry().fftSize.volume() == 0) {
+        if (shownGeometry().fftSize.volume() == 0) {
             return;
         }
-        const Index total = waveCount(geometry().fftSize);
-        showAxisFields(m_bin, nearestBin(instrument().frequency, geometry().fftSize),
-                       {{}, geometry().fftSize});
+        const Index total = waveCount(shownGeometry().fftSize);
+        showAxisFields(m_bin, nearestBin(instrument().frequency, shownGeometry().fftSize),
+                       {{}, shownGeometry().fftSize});
         m_count->setEnds(1, double(std::max<Index>(total, 2)));
         if (!session().document().isInGesture()) {
             m_count->display(double(std::min(instrument().waveCount, total)));
@@ -151,7 +151,7 @@ public:
         if (tile.view != firstSpectrumView) {
             return;
         }
-        const Index3& size = geometry().fftSize;
+        const Index3& size = shownGeometry().fftSize;
         const SpectrumLayout& layout = tile.spec.layout;
         const auto isShown = [&](const Index3& bin) { return !layout.isHalf || isStored(bin, size); };
         for (const Index3& bin :
@@ -173,7 +173,7 @@ public:
     bool worksAt(const Pointer& pointer) const override { return pointer.tile.view >= firstSpectrumView; }
 
     void move(const Pointer& pointer) override {
-        const Index3& size = geometry().fftSize;
+        const Index3& size = shownGeometry().fftSize;
         const Index3 bin = pointer.tile.spec.layout.binAt(cellUnder(pointer), size);
         adjust([&](Instrument& set) { set.frequency = frequenciesOf(bin, size); });
     }

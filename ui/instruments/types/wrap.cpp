@@ -147,7 +147,7 @@ public:
     void refresh() override {
         Region range;
         for (int axis = 0; axis < 3; ++axis) {
-            const Index least = geometry().aliasFreeSize[axis];
+            const Index least = shownGeometry().aliasFreeSize[axis];
             range.first[axis] = std::max<Index>(least / 2, 1);
             range.size[axis] = fastLength(least + least / 4 + 1) - range.first[axis] + 1;
         }
@@ -159,8 +159,8 @@ private:
     /// The scene's, since the frame's lags behind a drag.
     Index3 fftSize() const {
         const Shape& set = session().scene().options.fftSize;
-        Index3 lengths = geometry().fftSize;
-        if (std::ssize(set) == geometry().signal.rank) {
+        Index3 lengths = shownGeometry().fftSize;
+        if (std::ssize(set) == shownGeometry().signal.rank) {
             std::ranges::copy(set, lengths.at + 3 - set.size());
         }
         return lengths;
@@ -169,7 +169,7 @@ private:
     void setLength(int axis, Index length) {
         Index3 lengths = fftSize();
         lengths[axis] = length;
-        setShape(geometry().signal.resized(lengths).spaceShape());
+        setShape(shownGeometry().signal.resized(lengths).spaceShape());
     }
 
     void setShape(const Shape& shape) {
