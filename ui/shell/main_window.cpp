@@ -11,6 +11,7 @@
 #include <QCloseEvent>
 #include <QLabel>
 #include <QMenuBar>
+#include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabBar>
@@ -53,7 +54,7 @@ MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     makeActions(engines);
     connect(m_tabs, &QTabBar::currentChanged, this, &MainWindow::bringForward);
     bringForward(0);
-    resize(1366, 740);
+    resize(QSize(1366, 740).boundedTo(screen()->availableSize()));
 }
 
 void MainWindow::addWorkspace(Workspace* workspace) {
