@@ -3,6 +3,8 @@
 #include "core/engine/presenter.h"
 #include "tests/ui/explore/window_test.h"
 
+#include "ui/explore/render/pipeline.h"
+
 #include <QLabel>
 #include <gmock/gmock.h>
 
@@ -12,7 +14,7 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Stands in for a card that has no interop, and no room for float64.
+/// Stands in for a card that has no interop, no room for float64, and at first none for a convolver.
 class SmallCard final : public Engine {
 public:
     EngineInfo info() const override {
@@ -24,6 +26,9 @@ public:
     }
     std::unique_ptr<Presenter> makePresenter() override { throw DeviceError("OpenGL runs on another card"); }
     std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
+        if (std::exchange(m_isCrowded, false)) {
+            throw OutOfMemory("the card has too little memory");
+        }
         return m_cpu->makeConvolver(geometry, kernel);
     }
     std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
@@ -37,6 +42,7 @@ public:
 
 private:
     std::shared_ptr<Engine> m_cpu = makeCpuEngine();
+    bool m_isCrowded = true;
 };
 
 std::shared_ptr<Engine> openSmallCard(Backend backend) {
@@ -73,6 +79,18 @@ TEST(Failure, WhoInsistsOnTheCardGetsTheReasonAndCanUndo) {
     app.press(QKeySequence::Undo);
     EXPECT_EQ(app.banner(), "");
     EXPECT_TRUE(app.tile(resultView).hasPicture());
+}
+
+TEST(Failure, TheViewsMakeRoomOnTheCardForSavingTheResult) {
+    WindowDriver app(Backend::Cuda, openSmallCard);
+    Array saved;
+    app.session().worker().post(
+        [&](Pipeline& pipeline) {
+            return [&, data = pipeline.exportStage(Stage::Result, {})] { saved = data.values; };
+        },
+        [](const std::exception_ptr&) { ADD_FAILURE(); });
+    app.settle();
+    EXPECT_LT(distance(saved, app.read(Stage::Result).values), 2e-6 * norm2(saved));
 }
 
 TEST(Failure, OptionsThatHaveNoAnswerKeepTheInputsOnView) {

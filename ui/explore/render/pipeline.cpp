@@ -4,6 +4,7 @@
 #include "core/engine/convolve.h"
 
 #include <QElapsedTimer>
+#include <QScopeGuard>
 
 namespace faltung {
 
@@ -313,9 +314,19 @@ Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
     }
     if (stage == Stage::Result) {
         const Options options = m_composer.fitted(m_job.scene.options);
-        return resultDataset(convolve(*m_job.engine, signal, kernel, options),
-                             makeGeometry(signal.extent, kernel.extent, options), data, m_composer.axes(),
-                             kernel);
+        const auto result = [&] {
+            return resultDataset(convolve(*m_job.engine, signal, kernel, options),
+                                 makeGeometry(signal.extent, kernel.extent, options), data, m_composer.axes(),
+                                 kernel);
+        };
+        try {
+            return result();
+        } catch (const OutOfMemory&) {
+            // The stages on view take more room than the result alone needs, so they make way for a moment.
+            m_workbench.reset();
+            const auto restage = qScopeGuard([this] { render(Job(m_job), false); });
+            return result();
+        }
     }
     const Field field = readStage(stage, layout);
     return {.values = field.values,
