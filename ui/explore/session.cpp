@@ -22,7 +22,12 @@ Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engi
         submit();
         announce();
     });
-    connect(&m_document, &Document::gestureEnded, this, &Session::submit);
+    connect(&m_document, &Document::gestureEnded, this, [this] {
+        submit();
+        // The panels must not wait out the delay of the drag.
+        m_isAnnouncing = false;
+        announce();
+    });
     connect(&m_views, &ViewModel::changed, this, [this] {
         // Settings that come from a file do not know the scene.
         m_views.edit(
