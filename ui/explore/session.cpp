@@ -94,9 +94,17 @@ void Session::announce() {
     if (std::exchange(m_isAnnouncing, true)) {
         return;
     }
-    QTimer::singleShot(m_document.isInGesture() ? 250 : 0, this, [this] {
+    const auto tell = [this] {
         m_isAnnouncing = false;
         emit changed();
+    };
+    QTimer::singleShot(m_document.isInGesture() ? 250 : 0, this, [this, tell] {
+        if (m_document.isInGesture() && m_frame->serial != m_serial) {
+            // Widgets that change together with the views share one composition of the window.
+            connect(&m_worker, &Worker::frameReady, this, tell, Qt::SingleShotConnection);
+        } else {
+            tell();
+        }
     });
 }
 

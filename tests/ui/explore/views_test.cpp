@@ -147,6 +147,19 @@ TEST_P(Views, EveryOptionAndGeneratorGivesTheDirectSum) {
     EXPECT_GT(app->session().frame().sampledError.value_or(0), 1e-3);
 }
 
+TEST_P(Views, ALongCurveNeverShowsTheStaleSpectraOfAPicture) {
+    bool showedPicture = false;
+    const QObject listener;
+    QObject::connect(&app->session().worker(), &Worker::frameReady, &listener, [&](const auto& frame) {
+        showedPicture |=
+            frame->geometry.signal.rank == 1 && frame->views[firstSpectrumView].picture.request.height > 1;
+    });
+    app->session().document().reset(
+        {.signal = {{parseGenerator("step:shape=1200000")}}, .kernel = {{parseGenerator("box")}}});
+    WindowDriver::waitUntil([&] { return app->session().isSettled(); });
+    EXPECT_FALSE(showedPicture);
+}
+
 TEST_P(Views, AnyViewCanFillTheCanvas) {
     app->drag({app->tile(4).maximiseButton().center().toPoint()});
     ASSERT_EQ(app->canvas().tiles().size(), 1);

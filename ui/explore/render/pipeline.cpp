@@ -157,7 +157,11 @@ void Pipeline::syncSignal() {
         m_restorer.forgetSignal();
     }
     m_residentFrame = frame;
-    m_frame.geometry.signal = signal.frame(frame).extent;
+    const Extent extent = signal.frame(frame).extent;
+    if (std::exchange(m_frame.geometry.signal, extent) != extent) {
+        // A stale picture of another shape cannot stand in for the new one.
+        m_frame.views = {};
+    }
     // A copy, because sharing one frame would make the next stroke copy them all.
     facts.smallSignal = signal.extent.valuesPerFrame() <= largestTable
                             ? signal.cut({{}, signal.extent.size}, frame)

@@ -15,14 +15,16 @@ public:
         padKernel(device, geometry, kernel, scratch);
         device.forward(size, 1, scratch, m_kernel.resize(device, halved(size).volume()));
         // L is a sum of one term per axis.
-        std::vector<T> terms;
-        for (int axis = 0; axis < 3; ++axis) {
-            for (Index bin = 0; bin < halved(size)[axis]; ++bin) {
-                const double sine = std::sin(std::numbers::pi * frequencyOf(bin, size[axis]));
-                terms.push_back(static_cast<T>(4 * sine * sine));
-            }
+        const Index3 half = halved(size);
+        T* terms = m_laplacian.resize(device, half[0] + half[1] + half[2]);
+        for (int axis = 0; axis < 3; terms += half[axis++]) {
+            const Index length = size[axis];
+            forEachIndex(
+                device, half[axis], FALTUNG_LAMBDA(Index bin) {
+                    const T sine = std::sin(static_cast<T>(std::numbers::pi * frequencyOf(bin, length)));
+                    terms[bin] = 4 * sine * sine;
+                });
         }
-        m_laplacian.assign(device, terms.data(), std::ssize(terms));
     }
 
     /// The estimate, whose spectrum is Y · conj(H) / (|H|² + balance · L²). `work` may be `signal`.
