@@ -2,6 +2,7 @@
 
 #include "ui/explore/views/canvas.h"
 
+#include <QCoreApplication>
 #include <QMouseEvent>
 
 namespace faltung {
@@ -84,6 +85,8 @@ void CanvasInput::press(const QMouseEvent& event) {
     if (m_dragTool != nullptr) {
         m_dragView = tile.view;
         m_dragButton = event.button();
+        // Merging the moves that arrive during a slow frame would cut the corners of a stroke.
+        QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
         m_canvas.setHover({});
         m_canvas.holdShading(tile.view);
         m_dragTool->press(pointer);
@@ -101,6 +104,7 @@ void CanvasInput::move(const QMouseEvent& event) {
 void CanvasInput::finishDrag() {
     if (m_dragTool != nullptr) {
         std::exchange(m_dragTool, nullptr)->release();
+        QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents);
         m_canvas.holdShading(-1);
     }
 }
