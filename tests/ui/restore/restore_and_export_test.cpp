@@ -229,7 +229,7 @@ TEST_P(Exporting, ALargeSignalIsSavedForTheScriptToLoad) {
     });
     answerer.start(10);
     app->trigger("Copy as a SciPy script");
-    EXPECT_TRUE(QApplication::clipboard()->text().contains("stars.npy"));
+    WindowDriver::waitUntil([] { return QApplication::clipboard()->text().contains("stars.npy"); });
     const Array onView = app->read(Stage::Restored).values;
     EXPECT_LE(distance(runCopiedScript(), onView), 1e-4 * norm2(onView));
 }

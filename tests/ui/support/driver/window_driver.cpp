@@ -40,7 +40,8 @@ void WindowDriver::waitUntil(const std::function<bool()>& condition) {
 }
 
 void WindowDriver::settle() {
-    do {
+    // A job can pass from the worker to the pool and back between two looks, so it takes three quiet ones.
+    for (int quietRounds = 0; quietRounds < 3;) {
         waitUntil([] { return QThreadPool::globalInstance()->activeThreadCount() == 0; });
         QCoreApplication::processEvents();
         // A task makes the worker settle now, and not after its usual pause.
@@ -48,7 +49,9 @@ void WindowDriver::settle() {
         session().worker().post([&](Pipeline&) { return [&] { isDone = true; }; }, {});
         waitUntil([&] { return isDone; });
         QCoreApplication::processEvents();
-    } while (!session().isSettled() || QThreadPool::globalInstance()->activeThreadCount() > 0);
+        const bool isQuiet = session().isSettled() && QThreadPool::globalInstance()->activeThreadCount() == 0;
+        quietRounds = isQuiet ? quietRounds + 1 : 0;
+    }
 }
 
 void WindowDriver::show(const Scene& scene) {
