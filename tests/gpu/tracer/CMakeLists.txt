@@ -10,6 +10,9 @@ add_compile_options(-fno-sanitize=all -O0)
 add_link_options(-fno-sanitize=all)
 include_directories(${PROJECT_SOURCE_DIR})
 
+# The stand-in must win over a real cuFFT in LD_LIBRARY_PATH, which takes an RPATH and not a RUNPATH.
+add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
+
 add_library(mock_driver SHARED mock/driver.cpp)
 set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 add_library(mock_cufft SHARED mock/cufft.cpp)
