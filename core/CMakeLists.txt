@@ -2,7 +2,5 @@
 faltung_library(faltung_core FOLDERS base array engine generators PUBLIC fmt::fmt PRIVATE TBB::tbb)
 
 foreach(part cpu data export layout scene)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-        add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
 endforeach()

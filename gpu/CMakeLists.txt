@@ -12,6 +12,4 @@ set_target_properties(faltung_gpu faltung_cuda PROPERTIES CXX_VISIBILITY_PRESET 
 target_link_options(faltung_cuda PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 add_dependencies(faltung_modules faltung_cuda)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tracer/CMakeLists.txt)
-    add_subdirectory(tracer)
-endif()
+add_subdirectory(tracer)

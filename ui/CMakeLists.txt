@@ -6,12 +6,10 @@ foreach(folder colour_maps icons style)
     faltung_resources(faltung_ui_kit ${folder})
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lab/CMakeLists.txt)
-    add_subdirectory(lab)
-endif()
+add_subdirectory(lab)
 
 faltung_widget_library(faltung_ui FOLDERS explore export files instruments learn project restore shell
-                       PUBLIC faltung_ui_kit faltung_scene faltung_export Qt6::OpenGLWidgets $<TARGET_NAME_IF_EXISTS:faltung_lab>)
+                       PUBLIC faltung_ui_kit faltung_scene faltung_export faltung_lab Qt6::OpenGLWidgets)
 faltung_resources(faltung_ui lessons)
 faltung_resources(faltung_ui shaders)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)

@@ -1,7 +1,7 @@
 #include "core/layout/check.h"
 #include "app/command.h"
 #include "core/layout/fields.h"
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 #include "core/layout/report.h"
 #include "core/layout/setup_file.h"
 #include "core/layout/source/check_source.h"

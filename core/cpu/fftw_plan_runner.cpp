@@ -1,7 +1,7 @@
 #include "core/cpu/fftw_plan_runner.h"
 
 #include "core/cpu/fftw.h"
-#include "core/engine/dense_execution.h"
+#include "core/engine/plans/dense_execution.h"
 
 #include <fftw3.h>
 

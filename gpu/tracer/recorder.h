@@ -3,7 +3,7 @@
 #include "gpu/tracer/driver.h"
 #include "gpu/tracer/record.h"
 
-#include "core/engine/fft_plan.h"
+#include "core/engine/plans/fft_plan.h"
 
 #include <map>
 #include <mutex>

@@ -2,8 +2,8 @@
 
 #include "ui/explore/views/canvas.h"
 #include "ui/explore/views/card_painter.h"
-#include "ui/explore/views/tile_renderer.h"
-#include "ui/kit/theme_override.h"
+#include "ui/explore/views/gl/tile_renderer.h"
+#include "ui/kit/look/theme_override.h"
 
 #include <QBuffer>
 #include <QOffscreenSurface>

@@ -6,7 +6,7 @@
 #include "ui/files/recent_files.h"
 #include "ui/files/source_loader.h"
 #include "ui/files/stage_saver.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/project/project_actions.h"
 
 #include <QApplication>

@@ -5,8 +5,8 @@
 #include "ui/explore/views/canvas.h"
 #include "ui/instruments/chart/chart.h"
 #include "ui/instruments/instrument_panel.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 
 #include <QLabel>
 #include <QMenu>

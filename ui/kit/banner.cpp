@@ -1,7 +1,7 @@
 #include "ui/kit/banner.h"
 
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,6 +1,6 @@
 #include "ui/kit/side_panel.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>

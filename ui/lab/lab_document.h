@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/layout/finding.h"
-#include "core/layout/model/memory_map.h"
+#include "core/layout/model/memory/memory_map.h"
 
 #include <QUndoStack>
 

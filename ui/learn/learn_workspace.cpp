@@ -6,8 +6,8 @@
 #include "ui/explore/views/canvas.h"
 #include "ui/instruments/bench.h"
 #include "ui/kit/background.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 #include "ui/learn/step_page.h"
 
 #include <QComboBox>

@@ -3,7 +3,7 @@
 #include "ui/explore/panels/display_section.h"
 #include "ui/explore/panels/options_section.h"
 #include "ui/explore/panels/source_section.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/learn/lesson_player.h"
 
 #include <QAction>

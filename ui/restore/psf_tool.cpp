@@ -4,8 +4,8 @@
 #include "ui/explore/render/pipeline.h"
 #include "ui/explore/views/canvas.h"
 #include "ui/kit/background.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QPainter>
 #include <QPointer>

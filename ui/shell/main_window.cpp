@@ -2,7 +2,7 @@
 
 #include "ui/explore/explore_workspace.h"
 #include "ui/files/file_actions.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/lab/lab_workspace.h"
 #include "ui/learn/learn_workspace.h"
 #include "ui/shell/preferences.h"

@@ -1,7 +1,7 @@
 #include "ui/shell/preferences.h"
 
 #include "ui/kit/engine_host.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QActionGroup>
 #include <QCoreApplication>

@@ -1,6 +1,6 @@
 #include "ui/shell/presentation.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QAction>
 #include <QScreen>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/generic/generic_workbench.h"
-#include "core/engine/generic/half_spectrum.h"
+#include "core/engine/generic/pictures/half_spectrum.h"
 
 namespace faltung {
 

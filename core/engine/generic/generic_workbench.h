@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/generic/photographer.h"
+#include "core/engine/generic/pictures/photographer.h"
 #include "core/engine/generic/spot_check.h"
 
 namespace faltung {

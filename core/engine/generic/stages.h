@@ -3,7 +3,7 @@
 #include "core/engine/generic/gaps.h"
 #include "core/engine/generic/history.h"
 #include "core/engine/generic/patcher.h"
-#include "core/engine/generic/summary.h"
+#include "core/engine/generic/pictures/summary.h"
 #include "core/engine/workbench.h"
 
 #include <numbers>

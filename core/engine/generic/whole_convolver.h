@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/generic/pictures/summary.h"
 #include "core/engine/generic/resident_convolver.h"
-#include "core/engine/generic/summary.h"
 
 namespace faltung {
 

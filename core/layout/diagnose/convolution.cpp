@@ -1,5 +1,5 @@
-#include "core/layout/diagnose/compare.h"
-#include "core/layout/diagnose/shift_search.h"
+#include "core/layout/diagnose/measures/compare.h"
+#include "core/layout/diagnose/measures/shift_search.h"
 #include "core/layout/diagnose/symptoms.h"
 #include "core/layout/diagnose/wrong_plans.h"
 

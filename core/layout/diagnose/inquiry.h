@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/layout/diagnose/scale.h"
+#include "core/layout/diagnose/measures/scale.h"
 
 namespace faltung::layout::diagnosis {
 

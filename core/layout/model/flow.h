@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 
 namespace faltung::layout {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/dense_execution.h"
+#include "core/engine/plans/dense_execution.h"
 #include "core/layout/model/flow.h"
 
 namespace faltung::layout {

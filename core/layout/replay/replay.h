@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/engine/plan_runner.h"
+#include "core/engine/plans/plan_runner.h"
 #include "core/layout/setup.h"
 
 #include <complex>

@@ -1,5 +1,5 @@
 #include "core/layout/fields.h"
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 #include "core/layout/source/setup_builder.h"
 #include "core/layout/source/sweeps.h"
 #include "core/layout/source/walk/walker.h"

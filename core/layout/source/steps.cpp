@@ -1,4 +1,4 @@
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 #include "core/layout/source/setup_builder.h"
 #include "core/layout/source/sweeps.h"
 

@@ -1,7 +1,7 @@
 #include "core/layout/source/sweeps.h"
 
 #include "core/layout/fields.h"
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 
 namespace faltung::layout::source {
 

@@ -1,6 +1,6 @@
 #include "core/layout/trace/check_trace.h"
 
-#include "core/engine/dense_execution.h"
+#include "core/engine/plans/dense_execution.h"
 #include "core/layout/check.h"
 #include "core/layout/model/words.h"
 #include "core/layout/trace/format.h"

@@ -1,7 +1,7 @@
 #include "core/layout/trace/interpretations.h"
 
-#include "core/engine/dense_execution.h"
-#include "core/layout/model/lattice.h"
+#include "core/engine/plans/dense_execution.h"
+#include "core/layout/model/memory/lattice.h"
 
 #include <cmath>
 #include <fmt/format.h>

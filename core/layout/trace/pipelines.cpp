@@ -1,7 +1,7 @@
 #include "core/layout/trace/pipelines.h"
 
 #include "core/layout/cufft_codes.h"
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 
 #include <fmt/format.h>
 #include <map>

@@ -7,7 +7,7 @@
 #include "core/base/memory.h"
 #include "core/data/files.h"
 #include "tests/ui/support/driver/window_driver.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

@@ -2,4 +2,4 @@
 faltung_library(faltung_layout_fixtures FOLDERS fixtures PUBLIC faltung_layout faltung_test_support)
 target_compile_definitions(faltung_layout_fixtures PRIVATE GALLERY_DIR="${PROJECT_SOURCE_DIR}/resources/gallery")
 
-faltung_test(test_layout FOLDERS model LIBRARIES faltung_layout_fixtures faltung_cpu)
+faltung_test(layout_tests FOLDERS model LIBRARIES faltung_layout_fixtures faltung_cpu)

@@ -1,2 +1,2 @@
-faltung_test(test_gpu_layout FOLDERS . LIBRARIES faltung_layout_fixtures Qt6::Core)
-target_compile_definitions(test_gpu_layout PRIVATE NVCC="$<$<BOOL:${CMAKE_CUDA_COMPILER}>:${CMAKE_CUDA_COMPILER}>")
+faltung_test(gpu_layout_tests FOLDERS . LIBRARIES faltung_layout_fixtures Qt6::Core)
+target_compile_definitions(gpu_layout_tests PRIVATE NVCC="$<$<BOOL:${CMAKE_CUDA_COMPILER}>:${CMAKE_CUDA_COMPILER}>")

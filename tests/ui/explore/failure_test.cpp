@@ -1,5 +1,5 @@
 #include "core/cpu/cpu_engine.h"
-#include "core/engine/plan_runner.h"
+#include "core/engine/plans/plan_runner.h"
 #include "core/engine/presenter.h"
 #include "tests/ui/explore/window_test.h"
 

@@ -1,6 +1,6 @@
 #include "tests/ui/explore/window_test.h"
-#include "ui/kit/colour_map.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/colour_map.h"
+#include "ui/kit/look/theme.h"
 
 #include <QLabel>
 #include <gmock/gmock.h>

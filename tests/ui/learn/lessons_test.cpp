@@ -1,5 +1,5 @@
 #include "tests/ui/explore/window_test.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/learn/learn_workspace.h"
 
 #include <QLabel>

@@ -4,7 +4,7 @@
 #include "tests/ui/explore/window_test.h"
 #include "ui/export/figure.h"
 #include "ui/files/file_actions.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/project/project.h"
 
 #include <QAbstractButton>

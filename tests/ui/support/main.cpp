@@ -1,5 +1,5 @@
 #include "ui/explore/views/canvas.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QApplication>
 #include <QTemporaryDir>

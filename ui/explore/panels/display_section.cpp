@@ -1,9 +1,9 @@
 #include "ui/explore/panels/display_section.h"
 
 #include "ui/explore/views/canvas.h"
-#include "ui/kit/colour_map.h"
+#include "ui/kit/look/colour_map.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_field.h"
-#include "ui/kit/theme.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "ui/explore/panels/source_section.h"
 
 #include "ui/explore/panels/number_table.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_field.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QComboBox>
 #include <QLineEdit>

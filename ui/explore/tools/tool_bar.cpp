@@ -1,8 +1,8 @@
 #include "ui/explore/tools/tool_bar.h"
 
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_field.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 
 #include <QActionGroup>
 #include <QComboBox>

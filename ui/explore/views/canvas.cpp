@@ -1,9 +1,9 @@
 #include "ui/explore/views/canvas.h"
 
 #include "ui/explore/views/card_painter.h"
+#include "ui/explore/views/gl/tile_renderer.h"
 #include "ui/explore/views/mark_painter.h"
-#include "ui/explore/views/tile_renderer.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QCoreApplication>
 #include <QEvent>

@@ -1,9 +1,9 @@
 #include "ui/explore/views/card_painter.h"
 
 #include "ui/explore/views/axis.h"
-#include "ui/kit/colour_map.h"
+#include "ui/kit/look/colour_map.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QApplication>
 #include <QPainter>

@@ -1,8 +1,8 @@
 #include "ui/explore/views/mark_painter.h"
 
-#include "ui/kit/colour_map.h"
+#include "ui/kit/look/colour_map.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QPainter>
 

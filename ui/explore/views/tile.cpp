@@ -1,6 +1,6 @@
 #include "ui/explore/views/tile.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QFontMetricsF>
 

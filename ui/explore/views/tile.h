@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/explore/views/shading.h"
+#include "ui/explore/views/gl/shading.h"
 
 namespace faltung {
 

@@ -1,7 +1,7 @@
 #include "ui/files/dialogs/preview.h"
 
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QPainter>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include "ui/explore/views/axis.h"
 #include "ui/instruments/chart/observation.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QPainter>
 

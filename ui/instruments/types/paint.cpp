@@ -3,7 +3,7 @@
 #include "ui/explore/views/canvas.h"
 #include "ui/instruments/instrument_panel.h"
 #include "ui/instruments/instrument_type.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QComboBox>
 #include <QLabel>

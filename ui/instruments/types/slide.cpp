@@ -4,8 +4,8 @@
 #include "core/scene/instruments/sliding_sum.h"
 #include "ui/instruments/instrument_panel.h"
 #include "ui/instruments/instrument_type.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QPainter>
 #include <QPushButton>

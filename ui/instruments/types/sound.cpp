@@ -6,8 +6,8 @@
 #include "ui/instruments/instrument_panel.h"
 #include "ui/instruments/instrument_type.h"
 #include "ui/kit/background.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/number_text.h"
-#include "ui/kit/theme.h"
 
 #include <QAudioDevice>
 #include <QAudioSink>

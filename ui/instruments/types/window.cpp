@@ -2,7 +2,7 @@
 
 #include "ui/instruments/instrument_panel.h"
 #include "ui/instruments/instrument_type.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QComboBox>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "ui/lab/diagnose/array_plane.h"
 
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 
 namespace faltung {
 

@@ -1,6 +1,6 @@
 #include "ui/lab/form/part_card.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>

@@ -1,6 +1,6 @@
 #include "ui/lab/map/cell_painter.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 namespace faltung::cell_painter {
 namespace {

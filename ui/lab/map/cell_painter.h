@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/model/memory_map.h"
+#include "core/layout/model/memory/memory_map.h"
 
 #include <QPainter>
 

@@ -1,5 +1,5 @@
 #include "core/layout/model/words.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/lab/map/cell_painter.h"
 #include "ui/lab/map/map_canvas.h"
 

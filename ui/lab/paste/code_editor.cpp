@@ -1,6 +1,6 @@
 #include "ui/lab/paste/code_editor.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QFontDatabase>
 #include <QPainter>

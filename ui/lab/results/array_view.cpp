@@ -1,6 +1,6 @@
 #include "ui/lab/results/array_view.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>

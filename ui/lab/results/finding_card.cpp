@@ -1,7 +1,7 @@
 #include "ui/lab/results/finding_card.h"
 
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 
 #include <QFontDatabase>
 

@@ -1,6 +1,6 @@
 #include "ui/lab/results/findings_panel.h"
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/lab/results/finding_card.h"
 
 #include <QBoxLayout>

@@ -3,8 +3,8 @@
 #include "core/data/files.h"
 #include "core/layout/model/words.h"
 #include "ui/kit/background.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 #include "ui/lab/results/array_view.h"
 
 #include <QComboBox>

@@ -4,8 +4,8 @@
 #include "core/layout/trace/check_trace.h"
 #include "ui/kit/background.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
-#include "ui/kit/theme.h"
 #include "ui/lab/diagnose/array_plane.h"
 
 #include <QComboBox>

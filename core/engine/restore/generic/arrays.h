@@ -2,8 +2,8 @@
 
 // What both methods do with whole arrays on the device.
 
+#include "core/engine/generic/pictures/summary.h"
 #include "core/engine/generic/resident_convolver.h"
-#include "core/engine/generic/summary.h"
 
 #include <numeric>
 

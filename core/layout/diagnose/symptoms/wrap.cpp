@@ -1,4 +1,4 @@
-#include "core/layout/diagnose/shift_search.h"
+#include "core/layout/diagnose/measures/shift_search.h"
 #include "core/layout/diagnose/symptoms.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // Walks through case C as docs/layout-lab.md does, and saves what the page shows into the given folder.
 
 #include "app/backend/backend.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 #include "ui/lab/gallery.h"
 #include "ui/lab/lab_workspace.h"
 #include "ui/lab/map/map_canvas.h"

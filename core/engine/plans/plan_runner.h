@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/fft_plan.h"
+#include "core/engine/plans/fft_plan.h"
 
 #include <cstddef>
 #include <span>

@@ -1,5 +1,5 @@
-#include "core/engine/dense_execution.h"
-#include "core/layout/model/lattice.h"
+#include "core/engine/plans/dense_execution.h"
+#include "core/layout/model/memory/lattice.h"
 #include "tests/support/arrays.h"
 
 #include <gtest/gtest.h>

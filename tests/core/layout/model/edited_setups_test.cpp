@@ -2,7 +2,7 @@
 #include "core/layout/check.h"
 #include "core/layout/code/program.h"
 #include "core/layout/fields.h"
-#include "core/layout/model/memory_map.h"
+#include "core/layout/model/memory/memory_map.h"
 #include "core/layout/setup_json.h"
 #include "tests/core/layout/fixtures/setups.h"
 #include "tests/support/arrays.h"

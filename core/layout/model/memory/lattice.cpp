@@ -1,4 +1,4 @@
-#include "core/layout/model/lattice.h"
+#include "core/layout/model/memory/lattice.h"
 
 #include "core/layout/fields.h"
 

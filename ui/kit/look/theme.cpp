@@ -1,6 +1,6 @@
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
-#include "ui/kit/theme_override.h"
+#include "ui/kit/look/theme_override.h"
 
 #include <QApplication>
 #include <QFile>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/kit/theme.h"
+#include "ui/kit/look/theme.h"
 
 namespace faltung {
 

@@ -1,4 +1,4 @@
-#include "ui/explore/views/texture_set.h"
+#include "ui/explore/views/gl/texture_set.h"
 
 namespace faltung {
 

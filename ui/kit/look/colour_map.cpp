@@ -1,4 +1,4 @@
-#include "ui/kit/colour_map.h"
+#include "ui/kit/look/colour_map.h"
 
 #include <QFile>
 #include <QJsonArray>

@@ -1,4 +1,4 @@
-#include "core/engine/dense_execution.h"
+#include "core/engine/plans/dense_execution.h"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
-#include "ui/explore/views/tile_renderer.h"
+#include "ui/explore/views/gl/tile_renderer.h"
 
-#include "ui/kit/colour_map.h"
-#include "ui/kit/theme.h"
+#include "ui/kit/look/colour_map.h"
+#include "ui/kit/look/theme.h"
 
 #include <QVector4D>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/plan_runner.h"
+#include "core/engine/plans/plan_runner.h"
 
 #include <complex>
 #include <functional>

@@ -1,6 +1,6 @@
-#include "ui/explore/views/shading.h"
+#include "ui/explore/views/gl/shading.h"
 
-#include "ui/kit/colour_map.h"
+#include "ui/kit/look/colour_map.h"
 #include "ui/kit/number_text.h"
 
 #include <numbers>

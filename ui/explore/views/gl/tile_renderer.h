@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/explore/views/texture_set.h"
+#include "ui/explore/views/gl/texture_set.h"
 #include "ui/explore/views/tile.h"
 
 #include <QOpenGLShaderProgram>

@@ -1,4 +1,4 @@
-#include "core/layout/model/memory_map.h"
+#include "core/layout/model/memory/memory_map.h"
 #include "tests/core/layout/fixtures/setups.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "core/layout/diagnose/compare.h"
+#include "core/layout/diagnose/measures/compare.h"
 
 #include "core/layout/diagnose/symptoms.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/memory.h"
-#include "core/engine/generic/sampling.h"
+#include "core/engine/generic/pictures/sampling.h"
 #include "core/engine/generic/stages.h"
 
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "core/layout/diagnose/scale.h"
+#include "core/layout/diagnose/measures/scale.h"
 
 #include <fmt/format.h>
 
