@@ -4,6 +4,12 @@
 
 namespace faltung {
 
+Dataset toDataset(const Field& field, std::string name) {
+    return {.values = field.values,
+            .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : ""),
+            .name = std::move(name)};
+}
+
 AxisScale scaleOf(const Dataset& data, int axis) {
     return axis < std::ssize(data.scales) ? data.scales[axis] : AxisScale{};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/array/array.h"
+#include "core/array/field.h"
 
 #include <string>
 #include <vector>
@@ -41,6 +41,9 @@ struct Dataset {
     /// The cards of a FITS header, without those that describe how the values were stored.
     std::vector<std::string> fitsHeader;
 };
+
+/// A field of one frame with its axes lettered, and a channel axis only where it has several. Shares its memory.
+Dataset toDataset(const Field& field, std::string name = {});
 
 /// The scale of an axis, also where the dataset has none.
 AxisScale scaleOf(const Dataset& data, int axis);

@@ -33,11 +33,7 @@ Dataset loadSignal(const std::string& argument, const ReadOptions& options) {
     if (!namesGenerator(argument)) {
         return readFile(argument, options);
     }
-    const GeneratorSpec spec = parseGenerator(argument);
-    const Field field = generate(spec, 2);
-    return {.values = field.values,
-            .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : ""),
-            .name = argument};
+    return toDataset(generate(parseGenerator(argument), 2), argument);
 }
 
 Operands operandsOf(const Dataset& signal, const KernelSource& kernel, const JobOptions& job) {
