@@ -3,7 +3,7 @@
 #include "core/data/files.h"
 #include "core/data/job/output_names.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

@@ -8,7 +8,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 #include <csignal>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #ifdef Q_OS_UNIX
 #include <sys/resource.h>

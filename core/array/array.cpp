@@ -4,7 +4,7 @@
 #include "core/base/parallel.h"
 
 #include <cstring>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

@@ -3,7 +3,7 @@
 #include "core/data/formats/format.h"
 #include "core/data/io/naming.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

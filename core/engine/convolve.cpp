@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <mutex>
 
 namespace faltung {

@@ -1,6 +1,6 @@
 #include "core/engine/geometry.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

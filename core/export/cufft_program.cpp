@@ -2,7 +2,7 @@
 #include "core/export/code_text.h"
 #include "core/export/cuda_snippets.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

@@ -4,7 +4,7 @@
 #include "core/export/code_text.h"
 #include "core/export/python_snippets.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

@@ -2,7 +2,7 @@
 
 #include "core/layout/fields.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>

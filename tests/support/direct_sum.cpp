@@ -3,7 +3,7 @@
 #include "tests/support/arrays.h"
 
 #include <cmath>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::test {
 

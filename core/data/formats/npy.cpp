@@ -6,7 +6,7 @@
 #include "core/data/io/samples.h"
 
 #include <charconv>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 #include <cstring>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <limits>
 
 namespace faltung {

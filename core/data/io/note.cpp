@@ -1,7 +1,7 @@
 #include "core/data/io/note.h"
 
 #include <charconv>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

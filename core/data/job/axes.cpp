@@ -3,7 +3,7 @@
 #include "core/data/io/note.h"
 #include "core/data/job/pairing.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung {
 

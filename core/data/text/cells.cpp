@@ -2,7 +2,7 @@
 
 #include <QString>
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <limits>
 
 namespace faltung::text {

@@ -2,6 +2,8 @@
 #include "core/layout/model/convolution_window.h"
 #include "core/layout/model/spacing.h"
 
+#include <fmt/ranges.h>
+
 namespace faltung::layout {
 namespace {
 

@@ -1,6 +1,8 @@
 #include "core/layout/checks/inspection.h"
 #include "core/layout/model/spacing.h"
 
+#include <fmt/ranges.h>
+
 namespace faltung::layout {
 namespace {
 

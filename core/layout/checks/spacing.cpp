@@ -1,6 +1,8 @@
 #include "core/layout/model/spacing.h"
 #include "core/layout/checks/inspection.h"
 
+#include <fmt/ranges.h>
+
 namespace faltung::layout {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "core/layout/checks/inspection.h"
 
 #include <complex>
+#include <fmt/ranges.h>
 #include <map>
 
 namespace faltung::layout {

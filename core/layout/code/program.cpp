@@ -9,6 +9,8 @@
 #include "core/layout/model/words.h"
 #include "core/layout/replay/signals.h"
 
+#include <fmt/ranges.h>
+
 namespace faltung::layout {
 namespace {
 

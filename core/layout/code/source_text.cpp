@@ -2,6 +2,7 @@
 
 #include "core/layout/model/edits.h"
 
+#include <fmt/ranges.h>
 #include <map>
 
 namespace faltung::layout {

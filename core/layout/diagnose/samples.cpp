@@ -1,7 +1,7 @@
 #include "core/layout/diagnose/samples.h"
 
 #include <cstring>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout::diagnosis {
 

@@ -1,6 +1,6 @@
 #include "core/layout/diagnose/wrong_plans.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout::diagnosis {
 

@@ -1,6 +1,6 @@
 #include "core/layout/model/words.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout {
 namespace {

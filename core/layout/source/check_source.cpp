@@ -4,7 +4,7 @@
 #include "core/layout/model/words.h"
 #include "core/layout/source/line_edit.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout {
 

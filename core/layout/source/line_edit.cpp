@@ -2,7 +2,7 @@
 
 #include "core/layout/model/words.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout::source {
 

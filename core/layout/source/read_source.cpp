@@ -4,7 +4,7 @@
 #include "core/layout/source/sweeps.h"
 #include "core/layout/source/walk/walker.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout {
 

@@ -8,7 +8,7 @@
 #include <QJsonObject>
 #include <QXmlStreamReader>
 #include <cmath>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::tiff {
 

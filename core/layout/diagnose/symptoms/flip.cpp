@@ -1,7 +1,7 @@
 #include "core/layout/diagnose/measures/shift_search.h"
 #include "core/layout/diagnose/symptoms.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace faltung::layout::diagnosis {
 
