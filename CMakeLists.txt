@@ -8,9 +8,11 @@ set(FALTUNG_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
 include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)
+include(cmake/snippets.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Concurrent)

@@ -1,6 +1,7 @@
 #include "core/engine/convolve.h"
 #include "core/export/code_text.h"
-#include "core/export/cuda_snippets.h"
+#include "snippets/convolution.h"
+#include "snippets/cuda.h"
 
 #include <fmt/ranges.h>
 
@@ -9,6 +10,17 @@ namespace faltung {
 namespace {
 
 using namespace code;
+namespace cuda = snippets::cuda;
+namespace convolution = snippets::convolution;
+
+/// What `continued(i, n)` returns, in the order of Boundary.
+constexpr std::array borderRules{
+    "i",
+    "std::clamp<Index>(i, 0, n - 1)",
+    "std::min(wrap(i, 2 * n), wrap(-1 - i, 2 * n))",
+    "n == 1 ? 0 : std::min(wrap(i, 2 * n - 2), wrap(-i, 2 * n - 2))",
+    "wrap(i, n)",
+};
 
 std::string types(bool isDouble) {
     return fmt::format("\nusing Real = cufft{0}Real;\nusing Complex = cufft{0}Complex;\n"
@@ -57,25 +69,28 @@ std::string cufftProgram(const Computation& computation) {
     checkKernel(kernel.field, options.nanRule);
     const bool meetsGaps = hasGaps(signal.field);
 
-    std::string text = fmt::format("// {}. Made by Faltung.\n//\n"
-                                   "//     nvcc -std=c++17 convolve.cu -lcufft -o convolve\n"
-                                   "//     ./convolve          prints the result\n"
-                                   "//     ./convolve FILE     writes it as raw float64\n\n{}{}",
-                                   summaryOf(geometry, options.mode), cuda::includes, cuda::basics);
+    std::string text =
+        fmt::format("// {}. Made by Faltung.\n//\n"
+                    "//     nvcc -std=c++17 convolve.cu -lcufft -o convolve\n"
+                    "//     ./convolve          prints the result\n"
+                    "//     ./convolve FILE     writes it as raw float64\n{}{}{}",
+                    summaryOf(geometry, options.mode), cuda::preamble, cuda::wrap, convolution::basics);
     // Counting gaps, and dividing by the weight that they leave, needs more digits than float32 has.
     text += types(meetsGaps || signal.field.values.precision() == Precision::Float64) + sizes(geometry);
-    text += signal.file.empty() && kernel.file.empty() ? "" : cuda::load;
+    text += signal.file.empty() && kernel.file.empty() ? "" : convolution::load;
     text += definition("signalValues", signal) + definition("kernelValues", kernel);
     text += fmt::format("\n// The sample that stands at i, under the border {}.\n"
                         "Index continued(Index i, Index n) {{\n    return {};\n}}\n{}",
-                        nameOf(geometry.boundary), cuda::borderRules[static_cast<int>(geometry.boundary)],
-                        cuda::convolver);
+                        nameOf(geometry.boundary), borderRules.at(static_cast<int>(geometry.boundary)),
+                        convolution::convolver);
     if (meetsGaps) {
-        text += cuda::aroundGaps;
-        text += options.nanRule == NanRule::Propagate ? cuda::propagateGaps : cuda::interpolateGaps;
+        text += convolution::takeGaps;
+        text +=
+            options.nanRule == NanRule::Propagate ? convolution::propagateGaps : convolution::interpolateGaps;
+    } else {
+        text += convolution::noGaps;
     }
-    return text +
-           fmt::format(cuda::mainFunction, meetsGaps ? "aroundGaps(convolve, x, h)" : "convolve(x, h)");
+    return text + convolution::mainFunction;
 }
 
 } // namespace faltung

@@ -2,7 +2,7 @@
 #include "core/engine/restore/restoration.h"
 #include "core/engine/restore/wiener_layout.h"
 #include "core/export/code_text.h"
-#include "core/export/python_snippets.h"
+#include "snippets/python.h"
 
 #include <fmt/ranges.h>
 
@@ -11,6 +11,7 @@ namespace faltung {
 namespace {
 
 using namespace code;
+namespace python = snippets::python;
 
 template <class Items>
 std::string tupleOf(const Items& items) {

@@ -1,13 +1,14 @@
 #include "core/layout/code/program.h"
 
 #include "core/layout/check.h"
-#include "core/layout/code/snippets.h"
 #include "core/layout/code/source_text.h"
 #include "core/layout/code/statements.h"
 #include "core/layout/model/edits.h"
 #include "core/layout/model/readout.h"
 #include "core/layout/model/words.h"
 #include "core/layout/replay/signals.h"
+#include "snippets/cuda.h"
+#include "snippets/layout.h"
 
 #include <fmt/ranges.h>
 
@@ -44,7 +45,7 @@ public:
         release();
         m_main.line("return 0;");
         m_main.close();
-        return fmt::format("{}{}\n{}", snippets::preamble, fmt::join(m_snippets, ""), m_main.text());
+        return fmt::format("{}{}\n{}", snippets::cuda::preamble, fmt::join(m_snippets, ""), m_main.text());
     }
 
 private:
@@ -107,7 +108,7 @@ private:
         }
         for (std::size_t axis = 1; axis < index.size() && write.shift.size() == operand.shape.size();
              ++axis) {
-            use(snippets::wrap);
+            use(snippets::cuda::wrap);
             index[axis] =
                 fmt::format("wrap({} + {}, {})", index[axis], write.shift[axis - 1], dense.counts[axis]);
         }
@@ -134,7 +135,7 @@ private:
         m_main.open("");
         makeSignals(write, denseLattice(realCounts));
         if (content.isHalfSpectrum) {
-            use(snippets::halfSpectrum);
+            use(snippets::layout::halfSpectrum);
             m_main.line("const auto bins = halfSpectrum(signals, {}, {});", braces(content.meantSize),
                         counts[0]);
         }
@@ -166,7 +167,7 @@ private:
             m_main.comment("The factors are not both spectra that this program has made.");
             return;
         }
-        use(snippets::multiply);
+        use(snippets::layout::multiply);
         const Index count = spanOf(accesses[0].lattice);
         m_main.line("multiply<<<256, 256>>>({}, {},", typed(accesses[0]), typed(accesses[1]));
         m_main.line("                       {}, {}, {}, {}, {}, {:#});", typed(accesses[2]), count,
@@ -177,7 +178,7 @@ private:
 
     void take(const Scale& scale) {
         const Access& run = here().accesses[0];
-        use(snippets::divide);
+        use(snippets::layout::divide);
         m_main.line("divide<<<256, 256>>>({}, {}{}, {:#});", typed(run, Domain::Real),
                     run.element.isComplex() ? "2 * " : "", fmt::format("Index({})", spanOf(run.lattice)),
                     scale.divisor);
@@ -186,7 +187,7 @@ private:
 
     void take(const AddToBin& edit) {
         const Access& bin = here().accesses[0];
-        use(snippets::add);
+        use(snippets::layout::add);
         m_main.line("add<<<1, 1>>>({}, {:#});", typed(bin, Domain::Real), edit.real);
         if (bin.element.isComplex()) {
             m_main.line("add<<<1, 1>>>({} + 1, {:#});", typed(bin, Domain::Real), edit.imaginary);
@@ -208,7 +209,7 @@ private:
         for (std::size_t axis = 1; axis < index.size(); ++axis) {
             const Index period = readout.period[axis - 1];
             if (readout.first[axis - 1] != 0 || readout.shape[axis - 1] > period) {
-                use(snippets::wrap);
+                use(snippets::cuda::wrap);
                 index[axis] = fmt::format("wrap({} + {}, {})", index[axis], readout.first[axis - 1], period);
             }
             if (readout.mirrorsAllAxes() || axis + 1 == index.size()) {
@@ -274,7 +275,7 @@ std::string generateProgram(const Setup& setup) {
             heading.comment(fmt::format("This program has a mistake ({}). {}", finding.kind, finding.fix));
         }
     }
-    return heading.text() + "\n" + ProgramWriter(withSafeNames(completed(setup))).write();
+    return heading.text() + ProgramWriter(withSafeNames(completed(setup))).write();
 }
 
 } // namespace faltung::layout

@@ -2,7 +2,6 @@
 #include "core/engine/convolve.h"
 #include "core/engine/restore/restoration.h"
 #include "core/export/computation.h"
-#include "core/export/cuda_snippets.h"
 #include "tests/support/arrays.h"
 #include "tests/support/engines.h"
 
@@ -102,7 +101,9 @@ protected:
     std::vector<Computation> compilePrograms(int count) {
         std::vector<Computation> computations;
         std::ofstream source(path("all.cu"));
-        source << code::cuda::includes;
+        // A header's first inclusion must lie outside the namespaces.
+        const std::string any = cufftProgram(someComputation(0));
+        source << any.substr(0, any.find("#define"));
         std::string calls;
         for (int i = 0; i < count; ++i) {
             computations.push_back(someComputation(i));
