@@ -86,6 +86,16 @@ std::string_view unquoted(std::string_view cell) {
     return isQuoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
 }
 
+std::string lowered(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    return lower;
+}
+
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
 std::string excerpt(std::string_view text) {
     constexpr Index longest = 30;
     QString shown = QString::fromStdString(std::string(text.substr(0, 4 * longest + 1)));
@@ -113,10 +123,9 @@ std::optional<Number> parseNumber(std::string_view cell, DecimalMark mark) {
     if (cell.size() > longestNumber) {
         return {};
     }
-    std::string text(cell);
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-    constexpr std::array gaps{"", "na", "n/a", "<na>", "null", "none", "np.nan", "--"};
-    if (std::ranges::count(gaps, text) > 0 || startsWithErrorCell(cell)) {
+    const std::string text = lowered(cell);
+    if (isAmong(text, {"", "na", "n/a", "<na>", "null", "none", "np.nan", "--"}) ||
+        startsWithErrorCell(cell)) {
         return std::numeric_limits<double>::quiet_NaN();
     }
     if (text == "true" || text == "false") {
@@ -128,9 +137,18 @@ std::optional<Number> parseNumber(std::string_view cell, DecimalMark mark) {
     return parseReal(text, mark);
 }
 
+std::optional<Number> parseAnyNumber(std::string_view cell) {
+    const std::optional<Number> number = parseNumber(cell);
+    return number ? number : parseNumber(cell, DecimalMark::Comma);
+}
+
+char signOf(Delimiter delimiter) {
+    return std::string_view(",;\t ").at(static_cast<std::size_t>(delimiter));
+}
+
 void splitLine(std::string_view line, Delimiter delimiter, std::vector<std::string_view>& cells) {
     const bool isBlank = delimiter == Delimiter::Space;
-    const char separator = std::string_view(",;\t ").at(static_cast<std::size_t>(delimiter));
+    const char separator = signOf(delimiter);
     cells.clear();
     bool isInQuotes = false;
     std::size_t start = 0;

@@ -13,6 +13,11 @@ std::string_view trimmed(std::string_view text);
 /// Without the spaces and quotes around it.
 std::string_view unquoted(std::string_view cell);
 
+/// With ASCII's capitals in lower case.
+std::string lowered(std::string_view text);
+
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> words);
+
 /// Shortened for a message.
 std::string excerpt(std::string_view text);
 
@@ -20,11 +25,16 @@ std::string excerpt(std::string_view text);
 /// thousands, fractions, True and False, C's 1.5f, Fortran's 1D3, and 1+2j or 1+2i.
 std::optional<Number> parseNumber(std::string_view cell, DecimalMark mark = DecimalMark::Point);
 
+/// With either decimal mark, for where the table's is not known yet.
+std::optional<Number> parseAnyNumber(std::string_view cell);
+
 /// Such as a spreadsheet's #N/A or #DIV/0!, which is a gap and not a comment.
 bool startsWithErrorCell(std::string_view text);
 
 /// Whether the cell spells an imaginary part, even one of zero.
 bool isImaginary(std::string_view cell);
+
+char signOf(Delimiter delimiter);
 
 /// Replaces `cells` with those of the line. A delimiter between double quotes does not count.
 void splitLine(std::string_view line, Delimiter delimiter, std::vector<std::string_view>& cells);

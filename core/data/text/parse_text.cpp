@@ -77,6 +77,18 @@ Lines splitLines(std::string_view text) {
     return lines;
 }
 
+Dataset readAsTable(Lines lines, const ReadOptions& options, const Progress& progress) {
+    const std::vector<std::string> rewritten = text::withoutWordColumns(lines.content, options);
+    for (std::size_t at = 0; at < rewritten.size(); ++at) {
+        lines.content[at].text = rewritten[at];
+    }
+    const text::Table table = text::readTable(lines.content, lines.lastLeadingComment, options, progress);
+    const bool isOurs = lines.lastLeadingComment.starts_with(" faltung ") && !options.hasTimeColumn;
+    Dataset data = isOurs ? text::squeezed(table.values) : text::interpretTable(table, options);
+    applyNote(lines.lastLeadingComment, data);
+    return data;
+}
+
 } // namespace
 
 Dataset parseText(std::string_view text, const ReadOptions& options, const Progress& progress) {
@@ -85,13 +97,10 @@ Dataset parseText(std::string_view text, const ReadOptions& options, const Progr
         plain = withPlainSigns(text);
         text = plain;
     }
-    const Lines lines = splitLines(text);
+    Lines lines = splitLines(text);
     std::optional<Dataset> data = text::readBrackets(lines.content, options);
     if (!data) {
-        const text::Table table = text::readTable(lines.content, lines.lastLeadingComment, options, progress);
-        const bool isOurs = lines.lastLeadingComment.starts_with(" faltung ") && !options.hasTimeColumn;
-        data = isOurs ? text::squeezed(table.values) : text::interpretTable(table, options);
-        applyNote(lines.lastLeadingComment, *data);
+        data = readAsTable(std::move(lines), options, progress);
     }
     data->name = "Pasted numbers";
     return *data;

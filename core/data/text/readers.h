@@ -30,6 +30,21 @@ struct Table {
 /// Nothing unless the lines hold an array in brackets.
 std::optional<Dataset> readBrackets(std::span<const Line> lines, const ReadOptions& options);
 
+/// The text of each line without the columns of words, and with a column of dates or times of day first.
+/// None where there is nothing to change.
+std::vector<std::string> withoutWordColumns(std::span<const Line> lines, const ReadOptions& options);
+
+/// A table without its titles, and without a last row of totals.
+struct Body {
+    std::span<const Line> rows;
+    /// The line above the rows, or else `comment`.
+    std::string_view header;
+    /// Each row starts with words.
+    bool hasLabels = false;
+};
+
+Body findBody(std::span<const Line> lines, std::string_view comment);
+
 /// `comment` is the last one before the numbers, which is where NumPy puts a header.
 Table readTable(std::span<const Line> lines, std::string_view comment, const ReadOptions& options,
                 const Progress& progress);

@@ -1,4 +1,4 @@
-// Finds where a table's numbers start, what parts its cells, and what marks its decimals.
+// Finds what parts a table's cells and what marks its decimals, and reads its rows.
 
 #include "core/data/text/cells.h"
 #include "core/data/text/readers.h"
@@ -15,54 +15,6 @@ struct Dialect {
     Delimiter delimiter;
     DecimalMark mark;
 };
-
-/// What a line is made of, whatever the dialect.
-struct Makeup {
-    Index tokens = 0;
-    Index words = 0;
-    Index leadingWords = 0;
-
-    bool isLabelledRow() const { return words > 0 && words == leadingWords && words < tokens; }
-};
-
-Makeup makeupOf(std::string_view line) {
-    constexpr std::string_view breaks = " \t,;\"";
-    Makeup makeup;
-    for (std::size_t at = line.find_first_not_of(breaks); at != npos;
-         at = line.find_first_not_of(breaks, at)) {
-        const std::size_t end = std::min(line.find_first_of(breaks, at), line.size());
-        const std::string_view token = line.substr(at, end - at);
-        if (!parseNumber(token) && !parseNumber(token, DecimalMark::Comma)) {
-            makeup.leadingWords += makeup.words++ == makeup.tokens ? 1 : 0;
-        }
-        ++makeup.tokens;
-        at = end;
-    }
-    return makeup;
-}
-
-/// A title or a header, and not a row of numbers with a slip in it, which must not vanish in silence.
-bool isPreamble(std::string_view line, bool hasLabels) {
-    const Makeup makeup = makeupOf(line);
-    if (makeup.words == 0 || (hasLabels && makeup.isLabelledRow())) {
-        return false;
-    }
-    const char first = trimmed(line).front();
-    const bool startsAsNumber = std::isdigit(static_cast<unsigned char>(first)) != 0;
-    const Index numbers = makeup.tokens - makeup.words;
-    const bool isRemark = line.find_first_of(":=") != npos && !startsAsNumber;
-    return isRemark ||
-           (startsAsNumber ? makeup.words > std::max<Index>(numbers, 1) : makeup.words >= numbers);
-}
-
-/// pandas numbers the columns from 0, after an empty cell above its index.
-bool isPandasHeader(std::string_view line) {
-    std::string expected;
-    for (int column = 0; expected.size() < line.size(); ++column) {
-        expected += fmt::format("{}{}", line.front(), column);
-    }
-    return line.find_first_of(",;\t") == 0 && line == expected;
-}
 
 /// The rows under one dialect, or why they cannot be read so.
 struct Attempt {
@@ -95,8 +47,11 @@ Attempt readRows(std::span<const Line> lines, std::string_view header, Dialect d
         for (Index column = 0; column < std::ssize(cells); ++column) {
             const auto number = parseNumber(cells[column], dialect.mark);
             if (!number) {
-                attempt.failure = fmt::format("line {}: '{}' is not a number", line.number,
-                                              excerpt(unquoted(cells[column])));
+                const std::string cell = excerpt(unquoted(cells[column]));
+                const bool mayBeTitle =
+                    numbers.size() == 0 && !hasLabels && cell.find_first_of("0123456789") != 0;
+                attempt.failure = fmt::format("line {}: '{}' is not a number{}", line.number, cell,
+                                              mayBeTitle ? "; if the line is a title, start it with #" : "");
                 attempt.reached = numbers.size();
                 return attempt;
             }
@@ -134,16 +89,20 @@ bool anyLineHas(std::span<const Line> lines, char sign) {
 }
 
 /// The dialects that the options allow and the signs in the text suggest, the likeliest first.
-std::vector<Dialect> dialectsOf(std::span<const Line> lines, const ReadOptions& options) {
+std::vector<Dialect> dialectsOf(std::span<const Line> lines, bool hasLabels, const ReadOptions& options) {
     using enum Delimiter;
     const bool hasComma = anyLineHas(lines, ',');
     const bool hasSemicolon = anyLineHas(lines, ';');
     const bool hasTab = anyLineHas(lines, '\t');
     const bool mayPartByComma =
         hasComma && (options.decimalMark != DecimalMark::Comma || anyLineHas(lines, '"'));
+    const bool mayPartBySpace =
+        !hasLabels || !mayPartByComma || lines.back().text.find_first_of(" \t") != npos;
     std::vector<Dialect> dialects;
-    for (const auto& [delimiter, isSuggested] :
-         {std::pair{Semicolon, hasSemicolon}, {Tab, hasTab}, {Comma, mayPartByComma}, {Space, true}}) {
+    for (const auto& [delimiter, isSuggested] : {std::pair{Semicolon, hasSemicolon},
+                                                 {Tab, hasTab},
+                                                 {Comma, mayPartByComma},
+                                                 {Space, mayPartBySpace}}) {
         if (options.delimiter ? delimiter != *options.delimiter : !isSuggested) {
             continue;
         }
@@ -228,28 +187,18 @@ std::vector<std::string> headingsOf(std::string_view header, const Attempt& atte
 
 Table readTable(std::span<const Line> lines, std::string_view comment, const ReadOptions& options,
                 const Progress& progress) {
-    const auto labelled = [](const Line& line) { return makeupOf(line.text).isLabelledRow(); };
-    const bool hasLabels =
-        lines.size() >= 2 && labelled(lines.back()) && labelled(lines[lines.size() / 2]) &&
-        std::ranges::none_of(lines, [](const Line& line) { return makeupOf(line.text).words == 0; });
-    std::string_view header = trimmed(comment);
-    while (!lines.empty() && (isPreamble(lines.front().text, hasLabels) ||
-                              (lines.size() > 2 && isPandasHeader(lines.front().text) &&
-                               lines[1].text.starts_with('0') && lines[2].text.starts_with('1')))) {
-        header = lines.front().text;
-        lines = lines.subspan(1);
-    }
-    if (lines.empty()) {
+    const auto [rows, header, hasLabels] = findBody(lines, comment);
+    if (rows.empty()) {
         throw InputError(header.empty() ? "it holds no numbers"
                                         : fmt::format("it holds no rows of numbers, only text such as '{}'",
                                                       excerpt(header)));
     }
     Attempt furthest{.reached = -1};
-    for (const Dialect dialect : dialectsOf(lines, options)) {
-        Attempt attempt = readRows(lines, header, dialect, hasLabels, progress);
+    for (const Dialect dialect : dialectsOf(rows, hasLabels, options)) {
+        Attempt attempt = readRows(rows, header, dialect, hasLabels, progress);
         if (attempt.failure.empty()) {
             const auto rival = rivalOf(attempt, header, options);
-            if (rival && readRows(lines, header, *rival, hasLabels, progress).failure.empty()) {
+            if (rival && readRows(rows, header, *rival, hasLabels, progress).failure.empty()) {
                 askForDecimalMark(attempt, options);
             }
             attempt.table.headings = headingsOf(header, attempt);

@@ -58,13 +58,9 @@ void requireEven(const std::vector<double>& times, const Table& table, const Rea
 }
 
 /// The letters that a heading starts with, in lower case.
-std::string firstWord(std::string heading) {
-    std::ranges::transform(heading, heading.begin(), [](unsigned char c) { return std::tolower(c); });
-    return heading.substr(0, heading.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
-}
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+std::string firstWord(std::string_view heading) {
+    const std::string lower = lowered(heading);
+    return lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
 }
 
 bool namesTime(const std::string& heading) {
@@ -75,8 +71,8 @@ bool namesTime(const std::string& heading) {
 
 /// These also head columns of values, so they count only above even steps.
 bool mayNamePosition(const std::string& heading) {
-    return isAmong(firstWord(heading), {"", "x", "n", "i", "index", "sample", "year", "day", "frame",
-                                        "position", "wavelength", "frequency"});
+    return isAmong(firstWord(heading), {"", "x", "n", "i", "index", "sample", "year", "day", "date", "datum",
+                                        "frame", "position", "wavelength", "frequency"});
 }
 
 /// With the unit of "time (ms)", "t [s]", "t/s" or "time_ms". A time with no unit is in seconds.
@@ -108,6 +104,10 @@ Dataset fromLabelled(const Table& table, const ReadOptions& options) {
         QDateTime time = QDateTime::fromString(stamp, Qt::ISODateWithMs);
         if (time.timeSpec() == Qt::LocalTime) {
             time.setTimeSpec(Qt::UTC);
+        }
+        if (!time.isValid() && times.size() > 1 && !options.hasTimeColumn) {
+            throw InputError(fmt::format("line {}: '{}' is not a date or a time, as the labels above it are",
+                                         table.lines[times.size()].number, excerpt(label)));
         }
         if (!time.isValid()) {
             return squeezed(table.values);

@@ -66,6 +66,40 @@ TEST(Text, AnEmptyCellIsMissing) {
     expectArray("1\n\"\"\n3", {3}, {1, NAN, 3});
 }
 
+TEST(Text, ColumnsOfWordsAreSkipped) {
+    for (const char* text : {
+             "a,b,remark\n1.5,2,checked\n3,4,\"late, again\"\n5,6,ok",
+             "a,b,remark\n1.5,2,the first of three\n3,4,\n5,6,",
+             "Run 3\n\na;kind;b\n1,5;left;2\n3;right;4\n5;left;6",
+             "name,kind,a,b\nx,left,1.5,2\ny,left,3,4\nz,right,5,6",
+             "1.5 V 2 °C\n3 V 4 °C\n5 V 6 °C",
+             "1.5,2,setosa\n3,4,setosa\n5,6,virginica",
+         }) {
+        expectArray(text, {3, 2}, {1.5, 2, 3, 4, 5, 6});
+    }
+    expectArray("level;remark\n0,5;new\n;lost\n2;", {3}, {0.5, NAN, 2});
+}
+
+TEST(Text, DatesGiveTheScaleFromAnyColumn) {
+    for (const char* text : {
+             "level,date\n7,2024-02-28\n9,2024-02-29\n8,2024-03-01",
+             "date,level,remark\n2024-02-28,7,ok\n2024-02-29,9,ok\n2024-03-01,8,late",
+             "site,date,time,level\nA,2024-02-28,10:30,7\nA,2024-02-29,10:30,9\nA,2024-03-01,10:30,8",
+             "date,level\n2024-02-28,7\n2024-02-29,9\n2024-03-01,8\nTotal,24",
+         }) {
+        expectArray(text, {3}, {7, 9, 8});
+        EXPECT_THAT(parseText(text).scales, ElementsAre(AxisScale{86400, "s"})) << text;
+    }
+    expectArray("date,level\n45350,7\n45351,9\n45352,8", {3}, {7, 9, 8});
+}
+
+TEST(Text, TitlesMayHoldNumbers) {
+    for (const char* title : {"channel 1", "PM 2.5", "Sampled at 44.1 kHz", "sigma = 2.5", "sigma 2.5\n",
+                              "Report\n\"\"\nvalue"}) {
+        expectArray(title + std::string("\n0.5\n2"), {2}, {0.5, 2});
+    }
+}
+
 TEST(Text, GroupedThousands) {
     expectArray("\"1,234.5\",2\n3,4", {2, 2}, {1234.5, 2, 3, 4});
     expectArray("1.234,5;2\n3;4", {2, 2}, {1234.5, 2, 3, 4});
@@ -117,6 +151,15 @@ TEST(Text, FaultsAreNamedAndNothingIsDropped) {
         {"1,2,x\n4,5,6", "line 1: 'x'"},
         {"1O\n2\n3", "'1O'"},
         {"1 2\n3 4\ntotal 6", "line 3"},
+        {"about 3\n4\n5", "line 1: 'about'"},
+        {"value\nnearly 0.25\n0.5", "line 2: 'nearly'"},
+        {"<0.1\n0.5\n2", "line 1: '<0.1'"},
+        {"1.5 V\n500 mV", "'V'"},
+        {"level,unit\n1.5,V\n500,mV", "'V'"},
+        {"a,price\n1,$3\n2,$4", "'$3'"},
+        {"1,2,\n4,5,x\n7,8,", "line 2: 'x'"},
+        {"date,a\n2024-02-28,about 1\n2024-02-29,5", "line 2: 'about 1'"},
+        {"date,a\n2024-02-28,1\n2024-02-29,5\nMean,3", "line 4: 'Mean'"},
         {"only words", "no rows of numbers"},
         {"", "no numbers"},
         {"[1 2 ... 8 9]", "left out"},
