@@ -1,32 +1,27 @@
 #include "app/window.h"
 #include "core/base/error.h"
+#include "core/base/linked.h"
 
 #include <QCoreApplication>
 #include <fmt/format.h>
 
 namespace faltung {
 
-Action declareCheck(CLI::App& parser);
-Action declareConvert(CLI::App& parser);
-Action declareConvolve(CLI::App& parser);
-Action declareDeconvolve(CLI::App& parser);
-Action declareSpectrum(CLI::App& parser);
-Action declareDiagnose(CLI::App& parser);
-Action declareTrace(CLI::App& parser);
-Action declareInfo(CLI::App& parser);
-
-namespace {
+using Declare = Action(CLI::App&);
 
 const Command commands[] = {
-    {"convolve", "Convolve one or more signals with a kernel", declareConvolve},
-    {"deconvolve", "Undo a blur, by Wiener or Richardson-Lucy", declareDeconvolve},
-    {"spectrum", "Write a signal's Fourier transform", declareSpectrum},
-    {"convert", "Write a file in another format", declareConvert},
-    {"check", "Find the mistakes in a cuFFT layout", declareCheck},
-    {"diagnose", "Name the mistake that turns the right array into a wrong one", declareDiagnose},
-    {"trace", "Record and check a program's cuFFT calls", declareTrace},
-    {"info", "List the devices, the versions and the display path", declareInfo},
+    {"convolve", "Convolve one or more signals with a kernel", FALTUNG_LINKED(Declare, declareConvolve)},
+    {"deconvolve", "Undo a blur, by Wiener or Richardson-Lucy", FALTUNG_LINKED(Declare, declareDeconvolve)},
+    {"spectrum", "Write a signal's Fourier transform", FALTUNG_LINKED(Declare, declareSpectrum)},
+    {"convert", "Write a file in another format", FALTUNG_LINKED(Declare, declareConvert)},
+    {"check", "Find the mistakes in a cuFFT layout", FALTUNG_LINKED(Declare, declareCheck)},
+    {"diagnose", "Name the mistake that turns the right array into a wrong one",
+     FALTUNG_LINKED(Declare, declareDiagnose)},
+    {"trace", "Record and check a program's cuFFT calls", FALTUNG_LINKED(Declare, declareTrace)},
+    {"info", "List the devices, the versions and the display path", FALTUNG_LINKED(Declare, declareInfo)},
 };
+
+namespace {
 
 int run(int argc, char** argv) {
     CLI::App parser("Interactive FFT convolution.", "faltung");

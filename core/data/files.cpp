@@ -9,13 +9,6 @@ namespace faltung {
 
 namespace {
 
-const std::vector<Format>& formats() {
-    static const std::vector<Format> table{npyFormat(),  pngFormat(),  jpegFormat(), bmpFormat(),
-                                           tiffFormat(), fitsFormat(), wavFormat(),  flacFormat(),
-                                           aiffFormat(), oggFormat(),  textFormat(), rawFormat()};
-    return table;
-}
-
 const Format* formatNamedBy(const Path& path) {
     const std::string ending = endingOf(path);
     const auto found = std::ranges::find_if(formats(), [&](const Format& format) {

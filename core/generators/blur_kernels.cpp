@@ -1,4 +1,4 @@
-#include "core/generators/catalogue.h"
+#include "core/generators/shading.h"
 
 namespace faltung {
 
@@ -30,13 +30,22 @@ Field motion(const GeneratorSpec& spec, int rank) {
     }));
 }
 
+/// Apple's standard library has no std::cyl_bessel_j.
+double besselJ1(double x) {
+#ifdef _WIN32
+    return _j1(x);
+#else
+    return j1(x);
+#endif
+}
+
 /// The image of a point through a round aperture. `radius` is that of the first dark ring.
 Field airy(const GeneratorSpec& spec, int rank) {
     constexpr double firstZero = 3.8317059702075125;
     const double radius = spec["radius"];
     return withUnitSum(kernelOf(kernelExtent(rank, 3, 2 * std::ceil(4 * radius) + 1), [&](const Point& at) {
         const double u = firstZero * at.radius() / radius;
-        return u == 0 ? 1 : std::pow(2 * j1(u) / u, 2);
+        return u == 0 ? 1 : std::pow(2 * besselJ1(u) / u, 2);
     }));
 }
 

@@ -1,9 +1,8 @@
 #include "core/generators/generator.h"
 
-#include "core/generators/catalogue.h"
-
 #include <charconv>
 #include <cmath>
+#include <fast_float/fast_float.h>
 #include <fmt/ranges.h>
 #include <ranges>
 
@@ -22,7 +21,14 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 template <class Number>
 Number parseNumber(std::string_view text, std::string_view name) {
     Number value{};
-    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, status] = [&] {
+        // Apple's standard library reads only whole numbers.
+        if constexpr (std::is_integral_v<Number>) {
+            return std::from_chars(text.data(), text.data() + text.size(), value);
+        } else {
+            return fast_float::from_chars(text.data(), text.data() + text.size(), value);
+        }
+    }();
     if (status != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) {
         throw InputError(fmt::format("{} must be a number, not '{}'", name, text));
     }
@@ -62,17 +68,6 @@ void checkValue(const Parameter& parameter, double value) {
 double GeneratorSpec::operator[](const std::string& parameter) const {
     const auto found = values.find(parameter);
     return found != values.end() ? found->second : findParameter(findGenerator(name), parameter).initial;
-}
-
-const std::vector<Generator>& generators() {
-    static const std::vector<Generator> all = [] {
-        std::vector<Generator> list;
-        for (const auto family : {sceneSignals, patternSignals, blurKernels, detailKernels, waveKernels}) {
-            std::ranges::move(family(), std::back_inserter(list));
-        }
-        return list;
-    }();
-    return all;
 }
 
 const Generator& findGenerator(std::string_view name) {

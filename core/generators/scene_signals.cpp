@@ -1,6 +1,6 @@
 // The test scene has something for every kernel: points, hard edges, smooth ramps and regular stripes.
 
-#include "core/generators/catalogue.h"
+#include "core/generators/shading.h"
 
 namespace faltung {
 

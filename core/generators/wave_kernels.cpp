@@ -1,4 +1,4 @@
-#include "core/generators/catalogue.h"
+#include "core/generators/shading.h"
 
 namespace faltung {
 

@@ -7,17 +7,10 @@
 namespace faltung::layout {
 namespace {
 
-/// Causes come before their consequences, which is also the order in which fixes are applied.
-constexpr std::array allChecks{checkPlans,     checkShapes,    checkPrecision,   checkOverlap,
-                               checkSpacing,   checkAlignment, checkConvolution, checkSymmetry,
-                               checkLifetimes, checkLoops,     checkBufferSizes};
-
 Verdict inspect(const Setup& setup) {
     validate(setup);
     Inspection inspection(setup);
-    for (const auto run : allChecks) {
-        run(inspection);
-    }
+    runChecks(inspection);
     return inspection.takeVerdict();
 }
 

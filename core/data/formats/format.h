@@ -6,7 +6,7 @@
 
 namespace faltung {
 
-/// A row of the table in files.cpp.
+/// A row of the table in table.cpp.
 struct Format {
     std::string_view name;
     /// The usual one first.
@@ -21,16 +21,10 @@ struct Format {
     bool holdsComplex = false;
 };
 
-Format npyFormat();
-Format pngFormat();
-Format jpegFormat();
-Format bmpFormat();
-Format tiffFormat();
-Format fitsFormat();
-Format wavFormat();
-Format flacFormat();
-Format aiffFormat();
-Format oggFormat();
+/// Every format, in the order of the file dialogs.
+const std::vector<Format>& formats();
+
+/// The two that have no signature, which a file falls back to.
 Format textFormat();
 Format rawFormat();
 

@@ -65,17 +65,7 @@ Mark markElement(const Access& access, const Shape& index);
 /// What would be an error is only a note where unknown code may have put it right.
 Severity severityFor(const Content& content);
 
-// Each is a file of this folder, and a line in check.cpp.
-void checkPlans(Inspection& inspection);
-void checkShapes(Inspection& inspection);
-void checkPrecision(Inspection& inspection);
-void checkOverlap(Inspection& inspection);
-void checkSpacing(Inspection& inspection);
-void checkAlignment(Inspection& inspection);
-void checkConvolution(Inspection& inspection);
-void checkSymmetry(Inspection& inspection);
-void checkLoops(Inspection& inspection);
-void checkLifetimes(Inspection& inspection);
-void checkBufferSizes(Inspection& inspection);
+/// Runs every check of table.cpp.
+void runChecks(Inspection& inspection);
 
 } // namespace faltung::layout

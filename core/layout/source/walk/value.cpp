@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <fast_float/fast_float.h>
 
 namespace faltung::layout::source {
 
@@ -194,7 +195,7 @@ Value parseNumber(std::string_view text) {
     const bool isHex = digits.starts_with("0x") || digits.starts_with("0X");
     if (!isHex && digits.find_first_of(".eE") != std::string::npos) {
         double real = 0;
-        return std::from_chars(digits.data(), end, real).ec == std::errc() ? Value(real) : Unknown{};
+        return fast_float::from_chars(digits.data(), end, real).ec == std::errc() ? Value(real) : Unknown{};
     }
     const bool isBinary = digits.starts_with("0b");
     const int base = isHex ? 16 : (isBinary ? 2 : (digits.starts_with('0') ? 8 : 10));

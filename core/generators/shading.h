@@ -1,6 +1,6 @@
 #pragma once
 
-// The families of generators, and what they draw with.
+// What generators draw with.
 
 #include "core/base/parallel.h"
 #include "core/generators/generator.h"
@@ -9,12 +9,6 @@
 #include <numbers>
 
 namespace faltung {
-
-std::vector<Generator> sceneSignals();
-std::vector<Generator> patternSignals();
-std::vector<Generator> blurKernels();
-std::vector<Generator> detailKernels();
-std::vector<Generator> waveKernels();
 
 /// A position in samples. The axes that a lower rank lacks are 0.
 struct Point {
