@@ -2,6 +2,7 @@
 #include "core/data/text/readers.h"
 
 #include <QDateTime>
+#include <QTimeZone>
 #include <cmath>
 #include <fmt/format.h>
 
@@ -103,7 +104,7 @@ Dataset fromLabelled(const Table& table, const ReadOptions& options) {
         stamp = stamp.indexOf(':') == 2 ? "1970-01-01T" + stamp : stamp;
         QDateTime time = QDateTime::fromString(stamp, Qt::ISODateWithMs);
         if (time.timeSpec() == Qt::LocalTime) {
-            time.setTimeSpec(Qt::UTC);
+            time.setTimeZone(QTimeZone::utc());
         }
         if (!time.isValid() && times.size() > 1 && !options.hasTimeColumn) {
             throw InputError(fmt::format("line {}: '{}' is not a date or a time, as the labels above it are",
