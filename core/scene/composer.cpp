@@ -13,10 +13,7 @@ Dataset datasetOf(const Source& source) {
     if (source.data) {
         return *source.data;
     }
-    const Field field = generate(source.generator, 0);
-    return {.values = field.values,
-            .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : ""),
-            .name = source.generator.name};
+    return toDataset(generate(source.generator, 0), source.generator.name);
 }
 
 /// One over the mean of the channels' sums, so that their balance is kept.

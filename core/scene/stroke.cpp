@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/engine/picture.h"
+#include "core/scene/brushes/brush.h"
 
 #include <cmath>
 #include <utility>
@@ -11,92 +12,15 @@ namespace faltung {
 namespace {
 
 using Point = Stroke::Point;
-using enum Stroke::Kind;
+using enum Brush::Gesture;
 
-struct Dab {
-    double opacity;
-    double value;
-};
-
-bool isPath(const Stroke& stroke) {
-    return stroke.kind == Brush || stroke.kind == Sample;
+const Brush& brushOf(const Stroke& stroke) {
+    const Brush* brush = brushNamed(stroke.kind);
+    if (brush == nullptr) {
+        throw InputError("there is no brush called '" + stroke.kind + "'");
+    }
+    return *brush;
 }
-
-/// One step of a stroke, with what is the same for all its cells worked out once.
-class Segment {
-public:
-    Segment(const Stroke& stroke, Point from, Point to)
-        : m_kind(stroke.kind), m_from(from), m_to(to), m_span{to.x - from.x, to.y - from.y},
-          m_radius(stroke.size / 2), m_perFade(1 / (1 + stroke.softness * m_radius)),
-          m_perWidth(from.x == to.x ? 0 : 1 / m_span.x),
-          m_perSquaredLength(from == to ? 0 : 1 / (m_span.x * m_span.x + m_span.y * m_span.y)) {}
-
-    double opacityInPicture(Point at) const {
-        if (m_kind == Sample) {
-            return at == m_to ? 1 : 0;
-        }
-        if (m_kind == Rectangle || m_kind == Ellipse) {
-            return opacityOfShape(at);
-        }
-        const Point fromStart{at.x - m_from.x, at.y - m_from.y};
-        const double t =
-            std::clamp((fromStart.x * m_span.x + fromStart.y * m_span.y) * m_perSquaredLength, 0.0, 1.0);
-        const Point off{fromStart.x - t * m_span.x, fromStart.y - t * m_span.y};
-        const double squared = off.x * off.x + off.y * off.y;
-        if (squared >= (m_radius + 0.5) * (m_radius + 0.5)) {
-            return 0;
-        }
-        return squared < 1e-12 ? 1 : fade(m_radius - std::sqrt(squared));
-    }
-
-    /// In 1D the pointer's height is the value. A moving brush reaches only ahead, so it leaves the curve it
-    /// drew.
-    Dab dabOnCurve(double x) const {
-        if (m_kind == Sample) {
-            return {x == m_to.x ? 1.0 : 0.0, m_to.y};
-        }
-        const double outside = greater(lesser(m_from.x, m_to.x) - x, x - greater(m_from.x, m_to.x));
-        const double t = m_perWidth == 0 ? 1 : (x - m_from.x) * m_perWidth;
-        if (m_kind == Rectangle) {
-            return {fade(0.5 - outside), m_to.y};
-        }
-        if (m_kind == Ellipse) {
-            return {outside <= 0 ? 1.0 : 0.0, 2 * m_to.y * std::sqrt(greater(t * (1 - t), 0.0))};
-        }
-        if (outside <= 0) {
-            return {1, t >= 1 ? m_to.y : m_from.y + t * m_span.y};
-        }
-        return {m_kind == Brush && t >= 0 ? fade(m_radius - outside) : 0, m_to.y};
-    }
-
-private:
-    /// The opacity at `depth` samples inside an outline.
-    double fade(double depth) const {
-        const double t = std::clamp((depth + 0.5) * m_perFade, 0.0, 1.0);
-        return t * t * (3 - 2 * t);
-    }
-
-    double opacityOfShape(Point at) const {
-        const Point radius{std::abs(m_span.x) / 2 + 0.5, std::abs(m_span.y) / 2 + 0.5};
-        const Point off{std::abs(at.x - m_from.x - m_span.x / 2), std::abs(at.y - m_from.y - m_span.y / 2)};
-        if (m_kind == Rectangle) {
-            return fade(lesser(radius.x - off.x, radius.y - off.y));
-        }
-        const auto length = [](double x, double y) { return std::sqrt(x * x + y * y); };
-        const double level = length(off.x / radius.x, off.y / radius.y);
-        const double slope = length(off.x / (radius.x * radius.x), off.y / (radius.y * radius.y));
-        return fade(level > 0 ? (1 - level) * level / slope : lesser(radius.x, radius.y));
-    }
-
-    Stroke::Kind m_kind;
-    Point m_from;
-    Point m_to;
-    Point m_span;
-    double m_radius;
-    double m_perFade;
-    double m_perWidth;
-    double m_perSquaredLength;
-};
 
 /// Where segments overlap, a stroke is as opaque as the strongest, so a slow hand paints no darker. Returns
 /// what has to be laid over `before` to get there.
@@ -106,14 +30,16 @@ double deepen(float& before, double opacity) {
     return now > old ? (now - old) / (1 - old) : 0;
 }
 
+/// Lays dabs over values that lie `step` apart.
 template <class T>
-void blend(T* sample, const Stroke& stroke, Index channels, Dab dab) {
-    for (Index channel = 0; channel < channels; ++channel) {
-        if (stroke.channel < 0 || stroke.channel == channel) {
-            T& value = sample[channel];
-            const bool replaces = dab.opacity >= (isGap(value) ? 0.5 : 1);
-            value = static_cast<T>(replaces ? dab.value : value + (dab.value - value) * dab.opacity);
+void blend(T* value, Index step, std::span<const Dab> dabs) {
+    for (const Dab& dab : dabs) {
+        if (dab.opacity >= 1 || (dab.opacity >= 0.5 && isGap(*value))) {
+            *value = static_cast<T>(dab.value);
+        } else if (dab.opacity > 0) {
+            *value = static_cast<T>(*value + (dab.value - *value) * dab.opacity);
         }
+        value += step;
     }
 }
 
@@ -123,12 +49,20 @@ Region overlap(const Region& a, const Region& b) {
     return shifted;
 }
 
+/// The samples of a curve from `place` to one of its ends.
+Region aheadOf(double place, bool isRightwards, Index length) {
+    const double inside = std::clamp(place, -1.0, double(length));
+    const auto first = static_cast<Index>(isRightwards ? std::ceil(inside) : 0);
+    const Index end = isRightwards ? length : static_cast<Index>(std::floor(inside)) + 1;
+    return {{{0, 0, first}}, {{1, 1, end - first}}};
+}
+
 } // namespace
 
 bool Stroke::continues(const Stroke& earlier) const {
     Stroke shortened = *this;
     shortened.points.resize(lesser(points.size(), earlier.points.size()));
-    return isPath(*this) && shortened == earlier;
+    return !movesSamples() && brushOf(*this).gesture != Corners && shortened == earlier;
 }
 
 Index3 middleOf(const Index3& size) {
@@ -141,7 +75,7 @@ Region StrokePainter::boundsOf(const Stroke& stroke, const Extent& extent, Point
     }
     Region box{m_anchor, {{1, 1, 1}}};
     const auto span = [&](int axis, double a, double b) {
-        const double reach = stroke.kind == Sample ? 0 : stroke.size / 2 + 1;
+        const double reach = brushOf(stroke).gesture == Cells ? 0 : stroke.size / 2 + 1;
         const auto cell = [&](double place) {
             return static_cast<Index>(std::clamp(place, -1e15, 1e15)) + m_anchor[axis];
         };
@@ -168,29 +102,37 @@ Region StrokePainter::bounds(const Stroke& stroke, const Extent& extent) const {
 
 template <class T>
 void StrokePainter::paintBox(const Stroke& stroke, Point from, Point to, const Region& box, Field& field) {
+    const Brush& brush = brushOf(stroke);
     const Segment segment(stroke, from, to);
     const Extent extent = field.extent;
     const int rowAxis = rowAxisOf(stroke.depthAxis);
     const int columnAxis = columnAxisOf(stroke.depthAxis);
     const Index step = extent.channels * (columnAxis == 2 ? 1 : extent.size[2]);
     T* frame = field.values.mutableValues<T>().data() + stroke.frame * extent.valuesPerFrame();
+    const bool deepens = extent.rank > 1 && brush.gesture == Trail;
     const auto paintRun = [&](Index row, Index begin, Index end) {
+        std::array<Dab, runLength> room;
+        const std::span dabs(room.data(), end - begin);
+        const Point first{double(begin - m_anchor[columnAxis]), double(row - m_anchor[rowAxis])};
+        (extent.rank == 1 ? brush.onCurve : brush.inPicture)(segment, first, dabs);
+        if (deepens) {
+            float* opacity = &m_opacities[row][begin / runLength][begin % runLength];
+            for (Dab& dab : dabs) {
+                dab.opacity = deepen(*opacity++, dab.opacity);
+            }
+        }
         Index3 cell = box.first;
         cell[rowAxis] = row;
         cell[columnAxis] = begin;
-        T* sample = frame + extent.size.offsetOf(cell) * extent.channels;
-        float* opacities =
-            extent.rank > 1 && stroke.kind == Brush ? m_opacities[row][begin / runLength].data() : nullptr;
-        for (Index column = begin; column < end; ++column, sample += step) {
-            const Point at{double(column - m_anchor[columnAxis]), double(row - m_anchor[rowAxis])};
-            Dab dab =
-                extent.rank == 1 ? segment.dabOnCurve(at.x) : Dab{segment.opacityInPicture(at), stroke.value};
-            if (opacities != nullptr) {
-                dab.opacity = deepen(opacities[column % runLength], dab.opacity);
+        for (Index channel = 0; channel < extent.channels; ++channel) {
+            if (stroke.channel < 0 || stroke.channel == channel) {
+                blend(frame + extent.size.offsetOf(cell) * extent.channels + channel, step, dabs);
             }
-            if (dab.opacity > 0) {
-                blend(sample, stroke, extent.channels, dab);
-            }
+        }
+    };
+    const auto paintRow = [&](Index row, Index begin, Index end) {
+        for (Index run = begin / runLength * runLength; run < end; run += runLength) {
+            paintRun(row, greater(run, begin), lesser(run + runLength, end));
         }
     };
 
@@ -199,26 +141,29 @@ void StrokePainter::paintBox(const Stroke& stroke, Point from, Point to, const R
     const Index last = first + box.size[columnAxis];
     if (extent.rank == 1) {
         parallelFor(last - first, grain,
-                    [&](Index begin, Index end) { paintRun(0, first + begin, first + end); });
+                    [&](Index begin, Index end) { paintRow(0, first + begin, first + end); });
         return;
     }
-    m_opacities.resize(stroke.kind == Brush ? extent.size[rowAxis] : 0);
+    m_opacities.resize(deepens ? extent.size[rowAxis] : 0);
     parallelFor(box.size[rowAxis], divideUp(grain, last - first), [&](Index begin, Index end) {
         for (Index row = begin; row < end; ++row) {
-            for (Index run = first / runLength * runLength; run < last; run += runLength) {
-                paintRun(box.first[rowAxis] + row, greater(run, first), lesser(run + runLength, last));
-            }
+            paintRow(box.first[rowAxis] + row, first, last);
         }
     });
 }
 
 Region StrokePainter::paint(const Stroke& stroke, Field& field, const Region& clip) {
     Region touched;
+    const Brush::Gesture gesture = brushOf(stroke).gesture;
     const std::size_t count = stroke.points.size();
-    for (std::size_t i = isPath(stroke) || count == 0 ? m_paintedPoints : count - 1; i < count; ++i) {
+    for (std::size_t i = gesture != Corners || count == 0 ? m_paintedPoints : count - 1; i < count; ++i) {
         const Point to = stroke.points[i];
-        const Point from = stroke.kind == Sample || i == 0 ? to : stroke.points[i - 1];
-        if (const Region box = overlap(boundsOf(stroke, field.extent, from, to), clip); !box.isEmpty()) {
+        const Point from = gesture == Cells || i == 0 ? to : stroke.points[i - 1];
+        Region box = overlap(boundsOf(stroke, field.extent, from, to), clip);
+        if (gesture == Trail && field.extent.rank == 1 && from.x != to.x) {
+            box = overlap(box, aheadOf(from.x + double(m_anchor[2]), to.x > from.x, field.extent.size[2]));
+        }
+        if (!box.isEmpty()) {
             withScalar(field.values.precision(),
                        [&]<class T>(T) { paintBox<T>(stroke, from, to, box, field); });
             touched = united(touched, box);
@@ -228,22 +173,22 @@ Region StrokePainter::paint(const Stroke& stroke, Field& field, const Region& cl
     return touched;
 }
 
-Field moved(const Field& field, Stroke::Kind kind) {
+Field moved(const Field& field, std::string_view kind) {
+    const bool transposes = kind == Stroke::transpose;
+    const int flippedAxis = kind == Stroke::flipRows ? 1 : 2;
     const Index3 size = field.extent.size;
-    if (kind == Transpose && field.extent.rank == 1) {
+    if (transposes && field.extent.rank == 1) {
         return field;
     }
-    const Extent extent =
-        field.extent.resized(kind == Transpose ? Index3{{size[0], size[2], size[1]}} : size);
+    const Extent extent = field.extent.resized(transposes ? Index3{{size[0], size[2], size[1]}} : size);
     std::vector<double> values;
     values.reserve(field.values.size());
     for (Index i = 0; i < size.volume(); ++i) {
         Index3 from = extent.size.positionOf(i);
-        if (kind == Transpose) {
+        if (transposes) {
             std::swap(from[1], from[2]);
         } else {
-            const int axis = kind == FlipRows ? 1 : 2;
-            from[axis] = size[axis] - 1 - from[axis];
+            from[flippedAxis] = size[flippedAxis] - 1 - from[flippedAxis];
         }
         for (Index channel = 0; channel < extent.channels; ++channel) {
             values.push_back(field.at(from, channel));

@@ -8,7 +8,10 @@ namespace faltung {
 
 /// One edit that lies over a source. Replaying a list of them gives the same numbers, bit for bit.
 struct Stroke {
-    enum class Kind { Brush, Line, Rectangle, Ellipse, Sample, FlipColumns, FlipRows, Transpose };
+    /// The kinds that move samples. The others are the names of brushes.
+    static constexpr auto flipColumns = "flip-columns";
+    static constexpr auto flipRows = "flip-rows";
+    static constexpr auto transpose = "transpose";
 
     /// In a picture, cells across and down, with whole numbers at their centres. In 1D, y is the value.
     /// On a kernel, cells count from the middle, so that a drawing stays centred when the kernel grows.
@@ -19,7 +22,7 @@ struct Stroke {
         bool operator==(const Point&) const = default;
     };
 
-    Kind kind = Kind::Brush;
+    std::string kind = "brush";
     /// The path of a brush or of single samples; two corners for a shape.
     std::vector<Point> points;
     /// The brush's diameter, in samples.
@@ -36,16 +39,10 @@ struct Stroke {
     /// -1 for all.
     Index channel = -1;
 
-    bool movesSamples() const { return kind >= Kind::FlipColumns; }
+    bool movesSamples() const { return kind == flipColumns || kind == flipRows || kind == transpose; }
     /// Whether this is `earlier` with more points on its path.
     bool continues(const Stroke& earlier) const;
     bool operator==(const Stroke&) const = default;
-};
-
-template <>
-struct NamesOf<Stroke::Kind> {
-    static constexpr std::array names{"brush",  "line",         "rectangle", "ellipse",
-                                      "sample", "flip-columns", "flip-rows", "transpose"};
 };
 
 /// The cell that a kernel's strokes count from.
@@ -79,6 +76,6 @@ private:
 };
 
 /// Applies a stroke that flips or transposes.
-Field moved(const Field& field, Stroke::Kind kind);
+Field moved(const Field& field, std::string_view kind);
 
 } // namespace faltung

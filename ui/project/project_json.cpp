@@ -3,6 +3,7 @@
 #include "ui/project/project_json.h"
 
 #include "core/data/io/note.h"
+#include "core/scene/brushes/brush.h"
 #include "ui/project/json_fields.h"
 
 namespace faltung {
@@ -70,6 +71,7 @@ static void list(Fields& field, Stroke& stroke) {
     const auto isPlace = [&](const Stroke::Point& point) {
         return std::isfinite(point.x) && (stroke.rank == 1 || std::isfinite(point.y));
     };
+    require(stroke.movesSamples() || brushNamed(stroke.kind) != nullptr, "kind");
     require(std::ranges::all_of(stroke.points, isPlace) && isWithin(stroke.size, 0, farthest) &&
                 isWithin(stroke.softness, 0, 1) && isWithin(stroke.depthAxis, 0, 2) &&
                 isWithin(stroke.slice, -farthest, farthest) && stroke.frame >= 0,

@@ -1,5 +1,6 @@
 #include "core/scene/painted_field.h"
 
+#include "core/scene/brushes/brush.h"
 #include "tests/support/arrays.h"
 
 #include <gtest/gtest.h>
@@ -12,6 +13,14 @@ Stroke::Point randomPoint(std::mt19937& random) {
     return {double(between(-8, 30, random)), double(between(-8, 20, random))};
 }
 
+std::string randomKind(Role role, std::mt19937& random) {
+    const Index count = std::ssize(brushes());
+    const Index choice = between(0, count - 1 + (role == Role::Kernel ? 3 : 0), random);
+    return choice < count
+               ? brushes()[choice].name
+               : std::array{Stroke::flipColumns, Stroke::flipRows, Stroke::transpose}.at(choice - count);
+}
+
 /// Adds, extends or takes back a stroke.
 void editAtRandom(Drawing& drawing, int rank, Role role, std::mt19937& random) {
     const Index choice = drawing.empty() ? 0 : between(0, 3, random);
@@ -22,14 +31,13 @@ void editAtRandom(Drawing& drawing, int rank, Role role, std::mt19937& random) {
         longer.points.push_back(randomPoint(random));
         drawing.back() = std::make_shared<const Stroke>(longer);
     } else {
-        drawing.push_back(std::make_shared<const Stroke>(
-            Stroke{.kind = static_cast<Stroke::Kind>(between(0, role == Role::Kernel ? 7 : 4, random)),
-                   .points = {randomPoint(random)},
-                   .size = double(between(1, 9, random)),
-                   .softness = 0.7,
-                   .value = double(between(-3, 3, random)),
-                   .rank = rank,
-                   .channel = between(-1, 1, random)}));
+        drawing.push_back(std::make_shared<const Stroke>(Stroke{.kind = randomKind(role, random),
+                                                                .points = {randomPoint(random)},
+                                                                .size = double(between(1, 9, random)),
+                                                                .softness = 0.7,
+                                                                .value = double(between(-3, 3, random)),
+                                                                .rank = rank,
+                                                                .channel = between(-1, 1, random)}));
     }
 }
 
@@ -75,6 +83,19 @@ TEST(StrokePainter, ASlowHandPaintsNoDarkerThanAFastOne) {
     EXPECT_LT(distance(once.values, often.values), 1e-5);
     EXPECT_EQ(once.at({{0, 8, 10}}), 1);
     EXPECT_NEAR(once.at({{0, 11, 10}}), 0.45, 0.1);
+}
+
+TEST(StrokePainter, OnACurveTheBrushLeavesWhatItDrewAndFadesAhead) {
+    for (const double direction : {1, -1}) {
+        const auto place = [&](double steps) { return 20 + direction * steps; };
+        const Stroke stroke{.points = {{place(-6), 1}, {place(0), 4}, {place(4), 2}}, .size = 9, .rank = 1};
+        Field curve = Field::zeros(Extent::of({41}), Precision::Float64);
+        StrokePainter().paint(stroke, curve, {{}, curve.extent.size});
+        for (const auto& [steps, value] :
+             {std::pair{-11, 0.0}, {-10, 1}, {-2, 3}, {0, 4}, {2, 3}, {8, 2}, {9, 0}}) {
+            EXPECT_EQ(curve.values.at(Index(place(steps))), value) << steps;
+        }
+    }
 }
 
 } // namespace

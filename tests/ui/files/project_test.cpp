@@ -32,7 +32,7 @@ Project sampleProject() {
                     .fullScale = 255,
                     .fitsHeader = {"CRPIX1  = 2.5"}});
     project.scene.signal.drawing = {
-        std::make_shared<Stroke>(Stroke{.kind = Stroke::Kind::Sample, .points = {{1, 0}}, .value = 11})};
+        std::make_shared<Stroke>(Stroke{.kind = "sample", .points = {{1, 0}}, .value = 11})};
     project.scene.kernel.source = {parseGenerator("box:size=3")};
     project.scene.options = {
         .boundary = Boundary::Wrap, .originRule = OriginRule::Custom, .origin = {1, 0}, .correlate = true};

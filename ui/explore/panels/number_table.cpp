@@ -73,7 +73,7 @@ private:
                                      "window to replace the whole array.");
                 }
                 Stroke stroke = strokeOn(m_tile, m_session.settings());
-                stroke.kind = Stroke::Kind::Sample;
+                stroke.kind = "sample";
                 stroke.value = block.values.at(i) / m_tile.frame->facts.gainOf(m_role);
                 stroke.points = {strokePoint(m_tile, cell)};
                 stroke.points[0].y = isPlot ? stroke.value : stroke.points[0].y;

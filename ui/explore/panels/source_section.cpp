@@ -38,15 +38,15 @@ QString describeAxes(const QString& axes) {
 }
 
 /// Flips or transposes the kernel, and takes an origin that was set by hand along.
-void moveKernel(Scene& scene, Stroke::Kind kind, const Frame& frame) {
+void moveKernel(Scene& scene, const std::string& kind, const Frame& frame) {
     scene.kernel.drawing.push_back(std::make_shared<const Stroke>(Stroke{.kind = kind}));
     Shape& origin = scene.options.origin;
-    const std::size_t fromLast = kind == Stroke::Kind::FlipColumns ? 1 : 2;
+    const std::size_t fromLast = kind == Stroke::flipColumns ? 1 : 2;
     if (origin.size() < fromLast) {
         return;
     }
     Index& moved = origin[origin.size() - fromLast];
-    if (kind == Stroke::Kind::Transpose) {
+    if (kind == Stroke::transpose) {
         std::swap(moved, origin.back());
     } else {
         const int axis = 3 - static_cast<int>(fromLast);
@@ -97,11 +97,10 @@ void SourceSection::addButtons(QAction* open) {
     if (m_role == Role::Signal) {
         return;
     }
-    using enum Stroke::Kind;
     for (const auto& [icon, text, kind] :
-         {std::tuple{"flip_columns", tr("Flip the kernel left to right"), FlipColumns},
-          {"flip_rows", tr("Flip the kernel top to bottom"), FlipRows},
-          {"transpose", tr("Transpose the kernel"), Transpose}}) {
+         {std::tuple{"flip_columns", tr("Flip the kernel left to right"), Stroke::flipColumns},
+          {"flip_rows", tr("Flip the kernel top to bottom"), Stroke::flipRows},
+          {"transpose", tr("Transpose the kernel"), Stroke::transpose}}) {
         m_buttons->addAction(themedIcon(icon), text, this, [this, undoText = text, how = kind] {
             m_session.document().edit(undoText,
                                       [&](Scene& scene) { moveKernel(scene, how, m_session.frame()); });

@@ -25,10 +25,10 @@ Stroke::Point strokePoint(const Tile& tile, QPointF cell) {
 }
 
 QCursor DrawTool::cursor(const Tile& /*tile*/) const {
-    if (m_kind != Stroke::Kind::Brush) {
+    if (m_brush.gesture != Brush::Gesture::Trail) {
         return Qt::CrossCursor;
     }
-    const double radius = m_brush.sizePixels / 2;
+    const double radius = m_settings.sizePixels / 2;
     const int side = 2 * static_cast<int>(radius) + 7;
     const double pixelRatio = qApp->devicePixelRatio();
     QPixmap ring(QSize(side, side) * pixelRatio);
@@ -48,7 +48,7 @@ Stroke::Point DrawTool::pointOf(const Pointer& pointer) const {
     const Tile& tile = pointer.tile;
     QPointF cell = tile.toCells(pointer.position) - QPointF(0.5, 0.5);
     // Anything thin snaps to cells, so that it gives them the whole value.
-    if (m_kind != Stroke::Kind::Brush || m_stroke.size < 3 || tile.placement.isPlot()) {
+    if (m_brush.gesture != Brush::Gesture::Trail || m_stroke.size < 3 || tile.placement.isPlot()) {
         cell = {std::round(cell.x()), std::round(cell.y())};
     }
     Stroke::Point point = strokePoint(tile, cell);
@@ -68,12 +68,13 @@ void DrawTool::press(const Pointer& pointer) {
     m_isErasing = m_erases || pointer.button == Qt::RightButton;
     m_gain = facts.gainOf(m_role);
     m_stroke = strokeOn(tile, m_views.settings());
-    m_stroke.kind = m_kind;
-    m_stroke.size = std::max(1.0, m_brush.sizePixels / tile.cellSize());
-    m_stroke.softness = m_stroke.size < 2 ? 0 : m_brush.softness;
+    m_stroke.kind = m_brush.name;
+    m_stroke.size = std::max(1.0, m_settings.sizePixels / tile.cellSize());
+    m_stroke.softness = m_stroke.size < 2 ? 0 : m_settings.softness;
     const double sign = pointer.modifiers.testFlag(Qt::ShiftModifier) ? -1 : 1;
     m_stroke.value =
-        m_isErasing ? 0 : sign * m_brush.value * (m_brush.isRelative ? facts.peakOf(m_role) : 1 / m_gain);
+        m_isErasing ? 0
+                    : sign * m_settings.value * (m_settings.isRelative ? facts.peakOf(m_role) : 1 / m_gain);
     m_stroke.points = {pointOf(pointer)};
     m_stored.reset();
     m_document.beginGesture();
@@ -85,7 +86,7 @@ void DrawTool::move(const Pointer& pointer) {
     if (point == m_stroke.points.back() || pointer.tile.role() != m_role) {
         return;
     }
-    if (m_kind != Stroke::Kind::Brush && m_kind != Stroke::Kind::Sample) {
+    if (m_brush.gesture == Brush::Gesture::Corners) {
         m_stroke.points.resize(1);
     }
     m_stroke.points.push_back(point);

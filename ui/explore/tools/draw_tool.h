@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/scene/brushes/brush.h"
 #include "ui/explore/model/document.h"
 #include "ui/explore/tools/tool.h"
 
 namespace faltung {
 
-struct Brush {
+struct BrushSettings {
     /// On the screen, so that one setting suits a small kernel and a large signal, at any zoom.
     double sizePixels = 16;
     double softness = 0.5;
@@ -14,12 +15,12 @@ struct Brush {
     bool isRelative = true;
 };
 
-/// Draws one kind of stroke on the signal or the kernel. The right button erases.
+/// Draws with one brush on the signal or the kernel. The right button erases.
 class DrawTool final : public Tool {
 public:
-    DrawTool(Document& document, const ViewModel& views, const Brush& brush, Stroke::Kind kind,
+    DrawTool(Document& document, const ViewModel& views, const BrushSettings& settings, const Brush& brush,
              bool erases = false)
-        : m_document(document), m_views(views), m_brush(brush), m_kind(kind), m_erases(erases) {}
+        : m_document(document), m_views(views), m_settings(settings), m_brush(brush), m_erases(erases) {}
 
     bool worksAt(const Pointer& pointer) const override { return pointer.tile.role().has_value(); }
     QCursor cursor(const Tile& tile) const override;
@@ -33,8 +34,8 @@ private:
 
     Document& m_document;
     const ViewModel& m_views;
+    const BrushSettings& m_settings;
     const Brush& m_brush;
-    Stroke::Kind m_kind;
     bool m_erases;
 
     Role m_role = Role::Signal;

@@ -13,23 +13,19 @@ namespace faltung {
 ToolBar::ToolBar(Document& document, ViewModel& views, QWidget* parent)
     : QToolBar(parent), m_group(new QActionGroup(this)), m_endOfTools(addSeparator()) {
     setIconSize({20, 20});
-    const auto drawing = [&](Stroke::Kind kind, bool erases = false) {
-        return std::make_unique<DrawTool>(document, views, m_brush, kind, erases);
+    const auto drawing = [&](const Brush& brush, bool erases) {
+        return std::make_unique<DrawTool>(document, views, m_brush, brush, erases);
     };
     addTool("pan", tr("Pan"), tr("Drag to pan, as the middle button does with any tool. The wheel zooms."),
             {"H"}, nullptr);
-    addTool("brush", tr("Brush"),
-            tr("Paint on the signal or the kernel. Shift negates; the right button erases."), {"B"},
-            drawing(Stroke::Kind::Brush))
-        ->trigger();
-    addTool("eraser", tr("Eraser"), tr("Set samples to zero."), {"E"}, drawing(Stroke::Kind::Brush, true));
-    addTool("line", tr("Line"), tr("Draw a line; in a plot, a ramp."), {"L"}, drawing(Stroke::Kind::Line));
-    addTool("rectangle", tr("Rectangle"), tr("Fill a rectangle; in a plot, a plateau."), {"R"},
-            drawing(Stroke::Kind::Rectangle));
-    addTool("ellipse", tr("Ellipse"), tr("Fill an ellipse; in a plot, a bump."), {"C"},
-            drawing(Stroke::Kind::Ellipse));
-    addTool("sample", tr("Single sample"), tr("Set one sample at a time."), {"S"},
-            drawing(Stroke::Kind::Sample));
+    for (const Brush& brush : brushes()) {
+        QAction* action =
+            addTool(brush.icon, tr(brush.title), tr(brush.tip), {brush.key}, drawing(brush, false));
+        if (&brush == &brushes().front()) {
+            action->trigger();
+            addTool("eraser", tr("Eraser"), tr("Set samples to zero."), {"E"}, drawing(brush, true));
+        }
+    }
     addTool("origin", tr("Origin"), tr("Drag the kernel's origin, in mode same."), {"O"},
             std::make_unique<OriginTool>(document));
     addBrushControls();

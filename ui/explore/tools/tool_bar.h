@@ -21,7 +21,7 @@ public:
 
     QList<QAction*> toolActions() const;
     Tool* activeTool() const { return m_active; }
-    const Brush& brush() const { return m_brush; }
+    const BrushSettings& brush() const { return m_brush; }
 
 signals:
     /// Also when the brush changes, and with it the cursor.
@@ -30,7 +30,7 @@ signals:
 private:
     void addBrushControls();
 
-    Brush m_brush;
+    BrushSettings m_brush;
     std::vector<std::unique_ptr<Tool>> m_tools;
     Tool* m_active = nullptr;
     QActionGroup* m_group;
