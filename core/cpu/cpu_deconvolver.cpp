@@ -1,13 +1,12 @@
 #include "core/cpu/cpu_deconvolver.h"
 
-#include "core/cpu/cpu_convolver.h"
 #include "core/cpu/cpu_device.h"
 #include "core/engine/restore/generic/methods.h"
 
 namespace faltung {
 
 std::unique_ptr<Deconvolver> makeCpuDeconvolver(Method method, const Blur& blur) {
-    return makeDeconvolverOn<CpuDevice>(method, blur, makeCpuConvolver);
+    return makeDeconvolverOn<CpuDevice>(method, blur);
 }
 
 } // namespace faltung

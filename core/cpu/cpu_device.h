@@ -2,7 +2,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/cpu/fftw.h"
+#include "core/cpu/cpu_convolver.h"
+#include "core/cpu/transforms/fftw.h"
 #include "core/engine/rules.h"
 
 #include <chrono>
@@ -15,10 +16,12 @@ namespace faltung {
 class CpuDevice {
 public:
     static constexpr bool isHost = true;
+    static constexpr auto makeConvolver = makeCpuConvolver;
 
     static std::shared_ptr<void> allocate(Index bytes) { return allocateHost(bytes); }
     static void upload(void* to, const void* from, Index bytes) { std::memcpy(to, from, bytes); }
     static void download(void* to, const void* from, Index bytes) { std::memcpy(to, from, bytes); }
+    static const void* lend(const void* values, Index /*bytes*/) { return values; }
 
     template <class Body>
     static void forEach(Index planes, Index3 size, Body body, Index cost = 1) {

@@ -1,6 +1,5 @@
 #include "core/cpu/cpu_engine.h"
 
-#include "core/cpu/cpu_convolver.h"
 #include "core/cpu/cpu_deconvolver.h"
 #include "core/cpu/cpu_device.h"
 #include "core/cpu/fftw_plan_runner.h"
@@ -21,10 +20,6 @@ public:
                 .device = fmt::format("{} CPU thread{}", threadCount(), threadCount() == 1 ? "" : "s"),
                 .details =
                     fmt::format("{}, {} of memory", fftwVersion(), formatBytes(physicalMemoryBytes()))};
-    }
-
-    std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
-        return makeCpuConvolver(geometry, kernel);
     }
 
     std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {

@@ -1,6 +1,6 @@
 #include "core/cpu/fftw_plan_runner.h"
 
-#include "core/cpu/fftw.h"
+#include "core/cpu/transforms/fftw.h"
 #include "core/engine/plans/dense_execution.h"
 
 #include <fftw3.h>

@@ -152,7 +152,10 @@ Geometry makeGeometry(const Extent& signal, const Extent& kernel, const Options&
 Index fastLength(Index minimum) {
     // Powers of two carry the fastest passes, so a long transform must hold several of them. That also
     // thins out the sizes, and with them the plans that a growing kernel needs.
-    const Index step = minimum <= 16 ? 1 : minimum <= 128 ? 2 : minimum <= 1024 ? 8 : 32;
+    return fastLength(minimum, minimum <= 16 ? 1 : minimum <= 128 ? 2 : minimum <= 1024 ? 8 : 32);
+}
+
+Index fastLength(Index minimum, Index step) {
     Index best = INT64_MAX;
     for (Index sevens = step; sevens <= 7 * step; sevens *= 7) {
         for (Index fives = sevens; fives < 5 * minimum; fives *= 5) {

@@ -44,6 +44,9 @@ Geometry makeGeometry(const Extent& signal, const Extent& kernel, const Options&
 /// A length of at least `minimum` that both FFT libraries transform quickly.
 Index fastLength(Index minimum);
 
+/// The same among the multiples of `step`, a power of two. A smaller step fits more closely, and runs slower.
+Index fastLength(Index minimum, Index step);
+
 /// A sentence that tells the user why the FFT has its size.
 std::string explainFftSize(const Geometry& geometry);
 

@@ -7,7 +7,7 @@
 
 namespace faltung {
 
-enum class Step { SignalForward, KernelForward, Multiply, Inverse, Patch };
+enum class Step { SignalForward, KernelForward, Multiply, Inverse, OverlapSave };
 constexpr int stepCount = 5;
 
 /// The weights a of the window a0 - a1·cos(t) + a2·cos(2t) - a3·cos(3t).
@@ -65,6 +65,11 @@ public:
     /// Waits for all work so far.
     virtual WorkbenchStatistics finish() = 0;
 };
+
+/// Whether whole transforms take long enough to be left out where they can.
+inline bool areTransformsSlow(const Geometry& geometry) {
+    return geometry.fftSize.volume() * geometry.output.channels > 1 << 20;
+}
 
 /// The extent of a stage; for a spectrum, in full. A guest has the output's.
 Extent extentOf(Stage stage, const Geometry& geometry);

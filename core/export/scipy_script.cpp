@@ -132,8 +132,8 @@ std::string wienerPart(const Geometry& plane, const Deconvolution& settings) {
     const WienerLayout layout = layOutWiener(plane, settings.surround);
     std::vector<std::string> slabs;
     slabs.reserve(layout.slabs.size());
-    for (const auto& [box, axis, seam] : layout.slabs) {
-        slabs.push_back(tupleOf(Shape{axis - 3 + plane.signal.rank, box.first[axis], box.size[axis], seam}));
+    for (const auto& [axis, margin, thickness] : layout.slabs) {
+        slabs.push_back(tupleOf(Shape{axis - 3 + plane.signal.rank, margin, thickness}));
     }
     return fmt::format(
         "balance = {}\nstart = {}\nsize = {}\noutside = {}\nslabs = [{}]\n"

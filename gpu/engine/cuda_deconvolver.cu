@@ -1,13 +1,12 @@
 #include "gpu/engine/cuda_deconvolver.h"
 
 #include "core/engine/restore/generic/methods.h"
-#include "gpu/engine/cuda_convolver.h"
 #include "gpu/engine/cuda_device.cuh"
 
 namespace faltung {
 
 std::unique_ptr<Deconvolver> makeCudaDeconvolver(Method method, const Blur& blur) {
-    return makeDeconvolverOn<CudaDevice>(method, blur, makeCudaConvolver);
+    return makeDeconvolverOn<CudaDevice>(method, blur);
 }
 
 } // namespace faltung

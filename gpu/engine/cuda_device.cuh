@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/engine/generic/device.h"
 #include "core/engine/rules.h"
+#include "gpu/engine/cuda_convolver.h"
 #include "gpu/engine/cufft_transforms.h"
+#include "gpu/runtime/staging.h"
 
 #include <bit>
 #include <map>
@@ -27,6 +30,10 @@ class CudaDevice {
 public:
     static constexpr bool isHost = false;
 
+    static std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) {
+        return makeCudaConvolver(geometry, kernel);
+    }
+
     cudaStream_t stream() const { return m_stream.get(); }
 
     static std::shared_ptr<void> allocate(Index bytes) { return allocateDevice(bytes); }
@@ -40,6 +47,13 @@ public:
         check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the card");
         m_downloadedBytes += bytes;
         finish();
+    }
+
+    const void* lend(const void* values, Index bytes) {
+        finish();
+        m_lent.release();
+        return bytes <= Staging::mostBytes ? m_staging.fill(values, bytes)
+                                           : m_lent.assign(*this, static_cast<const char*>(values), bytes);
     }
 
     template <class Body>
@@ -96,6 +110,8 @@ private:
 
     Stream m_stream = makeStream();
     CufftTransforms m_transforms{m_stream.get()};
+    Staging m_staging;
+    Buffer<char> m_lent;
     std::map<int, Clock> m_clocks;
     Index m_downloadedBytes = 0;
 };

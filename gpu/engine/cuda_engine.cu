@@ -1,7 +1,6 @@
 #include "gpu/engine/cuda_engine.h"
 
 #include "core/engine/generic/generic_engine.h"
-#include "gpu/engine/cuda_convolver.h"
 #include "gpu/engine/cuda_deconvolver.h"
 #include "gpu/engine/cuda_device.cuh"
 #include "gpu/interop/gl_presenter.h"
@@ -15,10 +14,6 @@ namespace {
 class CudaEngine final : public GenericEngine<CudaDevice> {
 public:
     EngineInfo info() const override { return m_info; }
-
-    std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
-        return makeCudaConvolver(geometry, kernel);
-    }
 
     std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
         return makeCudaDeconvolver(method, blur);

@@ -6,10 +6,12 @@
 //   allocate(bytes)                     uninitialised memory, as a shared_ptr<void>
 //   upload(to, from, bytes)             `from` may be released on return
 //   download(to, from, bytes)           waits
+//   lend(values, bytes)                 host values where the next forEach can read them
 //   forEach(planes, size, body, cost)   calls body(plane, position) for every position, in any order;
 //                                       `cost`, 1 if left out, is about how many values one call reads
 //   forward(size, planes, real, half)   unnormalised R2C of dense planes; keeps its input
 //   inverse(size, planes, half, real)   unnormalised C2R; destroys its input
+//   makeConvolver(geometry, kernel)     the quickest ResidentConvolver, which has a device of its own
 //   startClock(n), stopClock(n), milliseconds(n), finish(), workBytes(), downloadedBytes()
 //
 // A device runs its work in order, and may return before the work is done.
@@ -38,8 +40,11 @@ public:
     T* resize(Device& device, Index count) {
         if (count > m_capacity || count < m_capacity / 4) {
             release();
-            m_memory = device.allocate(count * Index{sizeof(T)});
-            m_capacity = count;
+            // Small arrays often grow by a little, as a kernel does under its slider, and a card is slow to
+            // allocate.
+            const Index capacity = count < 1 << 18 ? 2 * count : count;
+            m_memory = device.allocate(capacity * Index{sizeof(T)});
+            m_capacity = capacity;
         }
         return data();
     }
@@ -73,6 +78,12 @@ private:
 /// The size of a one-dimensional loop.
 FALTUNG_HD Index3 lineOf(Index length) {
     return {{1, 1, length}};
+}
+
+/// Calls `body(i)` for each i below `count`.
+template <class Device, class Body>
+void forEachIndex(Device& device, Index count, Body body) {
+    device.forEach(1, lineOf(count), FALTUNG_LAMBDA(Index, Index3 at) { body(at[2]); });
 }
 
 } // namespace faltung

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "core/engine/convolve.h"
+#include "core/engine/generic/kept_convolver.h"
 #include "core/engine/generic/passes.h"
 
 namespace faltung {
 
 /// 1 at a gap and 0 elsewhere.
-template <class Out>
 struct OnlyGaps {
     template <class T>
-    FALTUNG_HD Out operator()(T value, const Index3& /*position*/) const {
-        return isGap(value) ? Out{1} : Out{0};
+    FALTUNG_HD int operator()(T value, const Index3& /*position*/) const {
+        return isGap(value) ? 1 : 0;
     }
 };
 
@@ -18,7 +18,7 @@ struct OnlyGaps {
 template <class Device, class T>
 class GapRule {
 public:
-    void apply(Device& device, const Geometry& geometry, const T* signal, const T* kernel,
+    void apply(Device& device, const Geometry& geometry, const T* signal, const Field& kernel,
                const KernelSums& sums, T* output) {
         const bool* covered = findCovered(device, geometry, signal);
         if (geometry.nanRule == NanRule::Interpolate) {
@@ -41,7 +41,7 @@ public:
         const Index planes = planesOf(geometry.signal);
         bool* from = m_masks[0].resize(device, planes * size.volume());
         bool* to = m_masks[1].resize(device, planes * size.volume());
-        padSignal(device, geometry, signal, from, OnlyGaps<int>{});
+        padSignal(device, geometry, signal, from, OnlyGaps{});
         for (int axis = 0; axis < 3; ++axis) {
             const Index length = geometry.kernel.size[axis];
             Index start = geometry.start[axis];
@@ -56,7 +56,7 @@ public:
     /// to[i] = from[i + first] or from[i + second], around the axis.
     static void orShifted(Device& device, Index planes, Index3 size, int axis, Index first, Index second,
                           const bool* from, bool* to) {
-        const Index stride = axis == 2 ? 1 : axis == 1 ? size[2] : size[1] * size[2];
+        const Index stride = strideOf(size, axis);
         const Index period = size[axis] * stride;
         const Index a = modulo(first, size[axis]) * stride;
         const Index b = modulo(second, size[axis]) * stride;
@@ -77,28 +77,22 @@ public:
 
     /// Normalised convolution. It divides by the weight that is left, which deep in a gap is tiny, so it
     /// works in float64 at either precision.
-    void interpolate(Device& device, const Geometry& geometry, const T* signal, const T* kernel,
+    void interpolate(Device& device, const Geometry& geometry, const T* signal, const Field& kernel,
                      const KernelSums& sums, const bool* covered, T* output) {
         const Index volume = geometry.fftSize.volume();
-        const Index planes = planesOf(geometry.output);
-        const Index bins = halved(geometry.fftSize).volume();
-        double* weighted = m_reals[0].resize(device, planes * volume);
-        double* lost = m_reals[1].resize(device, planes * volume);
-        Complex<double>* kernelBins = m_spectra[0].resize(device, geometry.kernel.channels * bins);
-        Complex<double>* signalBins = m_spectra[1].resize(device, planesOf(geometry.signal) * bins);
-        Complex<double>* product =
-            planes == planesOf(geometry.signal) ? signalBins : m_spectra[2].resize(device, planes * bins);
-
-        padKernel(device, geometry, kernel, lost);
-        device.forward(geometry.fftSize, geometry.kernel.channels, lost, kernelBins);
-        padSignal(device, geometry, signal, weighted, WithoutGaps{});
-        padSignal(device, geometry, signal, lost, OnlyGaps<double>{});
-        for (double* padded : {weighted, lost}) {
-            device.forward(geometry.fftSize, planesOf(geometry.signal), padded, signalBins);
-            multiply(device, geometry, signalBins, kernelBins, product,
-                     inverseScale<double>(geometry.fftSize));
-            device.inverse(geometry.fftSize, planes, product, padded);
-        }
+        const Index frames = geometry.signal.frames;
+        const Index samples = frames * geometry.signal.valuesPerFrame();
+        double* input = m_reals[0].resize(device, samples);
+        double* weighted = m_reals[1].resize(device, frames * geometry.output.valuesPerFrame());
+        double* lost = m_reals[2].resize(device, frames * geometry.output.valuesPerFrame());
+        const auto convolveInto = [&](double* result) {
+            m_convolver.use(device, geometry, kernel,
+                            [&](auto& convolver) { convolver.start(input, result, frames); });
+        };
+        forEachIndex(device, samples, FALTUNG_LAMBDA(Index i) { input[i] = signal[i]; });
+        convolveInto(weighted);
+        forEachIndex(device, samples, FALTUNG_LAMBDA(Index i) { input[i] = isGap(signal[i]); });
+        convolveInto(lost);
 
         const double* sum = m_sums[0].assign(device, sums.sum.data(), geometry.kernel.channels);
         const double* absoluteSum =
@@ -107,23 +101,19 @@ public:
             device, geometry, FALTUNG_LAMBDA(Index plane, Index to, Index from) {
                 if (covered[planeFeeding(geometry.signal, geometry.output, plane) * volume + from]) {
                     const Index channel = planeFeeding(geometry.kernel, geometry.output, plane);
-                    const double left = sum[channel] - lost[plane * volume + from];
+                    const double left = sum[channel] - lost[to];
                     const bool isDeepInGap = std::abs(left) < 1e-10 * absoluteSum[channel];
-                    output[to] =
-                        isDeepInGap ? T(NAN) : T(weighted[plane * volume + from] * sum[channel] / left);
+                    output[to] = isDeepInGap ? T(NAN) : T(weighted[to] * sum[channel] / left);
                 }
             });
     }
 
-    Index bytes() const {
-        return 2 * m_masks[0].bytes() + 2 * m_reals[0].bytes() + m_spectra[0].bytes() + m_spectra[1].bytes() +
-               m_spectra[2].bytes();
-    }
+    Index bytes() const { return 2 * m_masks[0].bytes() + m_reals[0].bytes() + 2 * m_reals[1].bytes(); }
 
 private:
     std::array<Buffer<bool>, 2> m_masks;
-    std::array<Buffer<double>, 2> m_reals;
-    std::array<Buffer<Complex<double>>, 3> m_spectra;
+    std::array<Buffer<double>, 3> m_reals;
+    KeptConvolver<Device, double> m_convolver;
     std::array<Buffer<double>, 2> m_sums;
 };
 

@@ -9,6 +9,10 @@ namespace faltung {
 template <class Device>
 class GenericEngine : public Engine {
 public:
+    std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
+        return Device::makeConvolver(geometry, kernel);
+    }
+
     std::unique_ptr<Workbench> makeWorkbench(Precision precision) override {
         if (precision == Precision::Float32) {
             return std::make_unique<GenericWorkbench<Device, float>>();

@@ -13,6 +13,11 @@ inline Index planesOf(const Extent& extent) {
     return extent.frames * extent.channels;
 }
 
+/// How far apart neighbours along `axis` lie in a dense plane.
+inline Index strideOf(const Index3& size, int axis) {
+    return axis == 2 ? 1 : axis == 1 ? size[2] : size[1] * size[2];
+}
+
 /// Where a plane's first value lies in an interleaved array.
 FALTUNG_HD Index planeStart(const Extent& extent, Index plane) {
     return extent.frames == 1
@@ -91,23 +96,24 @@ FALTUNG_HD T kernelAt(const Geometry& geometry, const T* kernel, const Index3& p
 }
 
 /// Lays the kernel into the transform's array, with its origin at index 0.
-template <class Device, class T, class Out>
-void padKernel(Device& device, const Geometry& geometry, const T* kernel, Out* padded) {
+template <class Device, class T>
+void padKernel(Device& device, const Geometry& geometry, const T* kernel, T* padded) {
     const Index3 fftSize = geometry.fftSize;
-    Index3 shift;
+    Index3 taps;
     for (int axis = 0; axis < 3; ++axis) {
-        shift[axis] = geometry.start[axis] % fftSize[axis];
+        taps[axis] = lesser(geometry.kernel.size[axis], fftSize[axis]);
     }
+    forEachIndex(
+        device, geometry.kernel.channels * fftSize.volume(), FALTUNG_LAMBDA(Index i) { padded[i] = 0; });
     device.forEach(
-        geometry.kernel.channels, fftSize, FALTUNG_LAMBDA(Index channel, Index3 place) {
-            Index3 first;
+        geometry.kernel.channels, taps, FALTUNG_LAMBDA(Index channel, Index3 first) {
+            Index3 place;
             for (int axis = 0; axis < 3; ++axis) {
-                const Index moved = place[axis] + shift[axis];
-                first[axis] = moved < fftSize[axis] ? moved : moved - fftSize[axis];
+                place[axis] = modulo(first[axis] - geometry.start[axis], fftSize[axis]);
             }
             padded[channel * fftSize.volume() + fftSize.offsetOf(place)] =
-                folded<Out>(first, geometry.kernel.size, fftSize,
-                            [&](const Index3& at) { return kernelAt(geometry, kernel, at, channel); });
+                folded<T>(first, geometry.kernel.size, fftSize,
+                          [&](const Index3& at) { return kernelAt(geometry, kernel, at, channel); });
         });
 }
 

@@ -98,7 +98,9 @@ private:
         Extent tile = geometry.signal;
         for (int axis = 3 - tile.rank; axis < 3; ++axis) {
             const Index k = geometry.kernel.size[axis];
-            const Index brush = tile.rank == 1 ? 4096 : tile.rank == 2 ? 64 : 8;
+            const Index inCache = tile.rank == 1 ? 4096 : tile.rank == 2 ? 64 : 8;
+            // A card takes as long to start a small tile as to finish a large one.
+            const Index brush = greater(inCache, Device::isHost ? 0 : geometry.output.size[axis] / 8);
             tile.size[axis] = fastLength(lesser(brush + k, geometry.output.size[axis]) + k - 1);
         }
         return makeGeometry(tile, geometry.kernel, {.mode = Mode::Valid, .correlate = geometry.flipKernel});

@@ -52,9 +52,7 @@ public:
     void runResident(const T* signal, T* output, Index frames) {
         start(signal, output, frames);
         if (metGaps(signal, frames)) {
-            const T* kernel = onDevice(m_device, m_residentKernel, m_kernel.values.values<T>().data(),
-                                       m_kernel.values.size());
-            m_gapRule.apply(m_device, batchOf(frames), signal, kernel, m_sums, output);
+            m_gapRule.apply(m_device, batchOf(frames), signal, m_kernel, m_sums, output);
         }
     }
 
@@ -86,7 +84,6 @@ private:
     Field m_kernel;
     KernelSums m_sums;
     Buffer<T> m_signal;
-    Buffer<T> m_residentKernel;
     Buffer<T> m_output;
     GapRule<Device, T> m_gapRule;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/engine/generic/gaps.h"
 #include "core/engine/generic/history.h"
 #include "core/engine/generic/patcher.h"
 #include "core/engine/generic/pictures/summary.h"
+#include "core/engine/generic/resident_convolver.h"
 #include "core/engine/workbench.h"
 
 #include <numbers>
@@ -58,7 +58,6 @@ public:
 
     const Geometry& geometry() const { return m_geometry; }
     const KernelSums& kernelSums() const { return m_sums; }
-    Surveyor<Device>& surveyor() { return m_surveyor; }
 
     void setInput(Stage stage, const Field& field) {
         if (stage == Stage::Kernel) {
@@ -103,7 +102,8 @@ public:
         if (clipped(region, extent.size) != region || patch.extent.channels != extent.channels) {
             throw Error("a patch does not fit the signal");
         }
-        const T* from = m_patch.assign(m_device, patch.values.values<T>().data(), patch.values.size());
+        const auto* from =
+            static_cast<const T*>(m_device.lend(patch.values.values<T>().data(), patch.values.bytes()));
         T* to = signal.values.data();
         m_device.forEach(
             extent.channels, region.size, FALTUNG_LAMBDA(Index channel, Index3 cell) {
@@ -278,15 +278,29 @@ private:
         case Stage::PaddedResult:
             return computeInverse(values, [] {});
         case Stage::Result:
-            computeInverse(paddedScratch(), [&] { crop(m_device, m_geometry, m_padded.data(), values); });
-            m_resultSignalVersion = at(Stage::Signal).history.version();
-            if (summaryOf(Stage::Signal).hasGaps) {
-                m_resultSignalVersion = 0;
-                m_gapRule.apply(m_device, m_geometry, signal, kernel, m_sums, values);
-            }
-            return;
+            return computeResult(signal, values);
         default:
             return subtractSignal(values);
+        }
+    }
+
+    /// C2R is the way where its spectra are at hand or cost next to nothing. Otherwise nobody is looking at
+    /// them, and the result comes the quickest way.
+    void computeResult(const T* signal, T* result) {
+        const bool hasSpectra = at(Stage::SignalSpectrum).isFresh && at(Stage::KernelSpectrum).isFresh;
+        if (hasSpectra || m_geometry.isWhole || !areTransformsSlow(m_geometry)) {
+            computeInverse(paddedScratch(), [&] { crop(m_device, m_geometry, m_padded.data(), result); });
+        } else {
+            m_sums = checkKernel(m_kernel, m_geometry.nanRule);
+            timed(Step::OverlapSave, [&] {
+                m_convolver.use(m_device, m_geometry, m_kernel,
+                                [&](auto& convolver) { convolver.start(signal, result, 1); });
+            });
+        }
+        m_resultSignalVersion = at(Stage::Signal).history.version();
+        if (summaryOf(Stage::Signal).hasGaps) {
+            m_resultSignalVersion = 0;
+            m_gapRule.apply(m_device, m_geometry, signal, m_kernel, m_sums, result);
         }
     }
 
@@ -308,25 +322,20 @@ private:
         });
     }
 
-    /// A GPU redoes the whole result in less time than it takes to plan a tile.
     bool patchResult() {
-        if constexpr (Device::isHost) {
-            Resident<T>& signal = at(Stage::Signal);
-            const std::optional<Region> changed = signal.history.changedSince(m_resultSignalVersion);
-            const std::optional<Region> outputs =
-                changed ? m_patcher.reach(m_geometry, *changed) : std::nullopt;
-            if (outputs && !summaryOf(Stage::Signal).hasGaps) {
-                timed(Step::Patch, [&] {
-                    m_patcher.recompute(m_device, m_geometry, signal.values.data(),
-                                        at(Stage::Kernel).values.data(), *outputs,
-                                        at(Stage::Result).values.data());
-                });
-                at(Stage::Result).history.patch(*outputs);
-                m_resultSignalVersion = signal.history.version();
-                return true;
-            }
+        Resident<T>& signal = at(Stage::Signal);
+        const std::optional<Region> changed = signal.history.changedSince(m_resultSignalVersion);
+        const std::optional<Region> outputs = changed ? m_patcher.reach(m_geometry, *changed) : std::nullopt;
+        if (!outputs || summaryOf(Stage::Signal).hasGaps) {
+            return false;
         }
-        return false;
+        timed(Step::OverlapSave, [&] {
+            m_patcher.recompute(m_device, m_geometry, signal.values.data(), at(Stage::Kernel).values.data(),
+                                *outputs, at(Stage::Result).values.data());
+        });
+        at(Stage::Result).history.patch(*outputs);
+        m_resultSignalVersion = signal.history.version();
+        return true;
     }
 
     Device& m_device;
@@ -339,12 +348,12 @@ private:
     Index m_resultSignalVersion = 0;
     /// No input has changed since settle().
     bool m_isSettled = false;
-    Buffer<T> m_patch;
     Buffer<T> m_padded;
     Buffer<Complex<T>> m_scratchBins;
     Surveyor<Device> m_surveyor;
     GapRule<Device, T> m_gapRule;
     Patcher<Device, T> m_patcher;
+    KeptConvolver<Device, T> m_convolver;
     std::array<Index, stepCount> m_runs{};
 };
 

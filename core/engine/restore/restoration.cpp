@@ -182,24 +182,37 @@ Field deconvolve(Engine& engine, const Field& signal, const Field& kernel, const
 Totals totalsOf(const Field& field, const Region& box) {
     const Region inside = clipped(box, field.extent.size);
     const Index channels = field.extent.channels;
-    double sum = 0;
-    double squares = 0;
-    double count = 0;
+    const Index samples = inside.isEmpty() ? 0 : inside.size.volume();
+    struct Sums {
+        double values = 0;
+        double squares = 0;
+        Index count = 0;
+    };
+    // Pieces of a fixed size give the same sums on any number of threads.
+    constexpr Index piece = 1 << 16;
+    std::vector<Sums> pieces(divideUp(samples, piece));
     withScalar(field.values.precision(), [&]<class T>(T) {
-        for (Index row = 0; row < inside.size[0] * inside.size[1] && !inside.isEmpty(); ++row) {
-            const Index first =
-                field.extent.size.offsetOf(inside.first + inside.size.positionOf(row * inside.size[2]));
-            for (const double value :
-                 field.values.values<T>().subspan(first * channels, inside.size[2] * channels)) {
-                if (!isGap(value)) {
-                    sum += value;
-                    squares += value * value;
-                    ++count;
+        parallelFor(std::ssize(pieces), 1, [&](Index first, Index last) {
+            for (Index i = first * piece, run = 0; i < lesser(last * piece, samples); i += run) {
+                const Index3 at = inside.size.positionOf(i);
+                const Index start = field.extent.size.offsetOf(inside.first + at);
+                run = lesser(inside.size[2] - at[2], piece - i % piece);
+                Sums sums = pieces[i / piece];
+                for (const double value :
+                     field.values.values<T>().subspan(start * channels, run * channels)) {
+                    if (!isGap(value)) {
+                        sums = {sums.values + value, sums.squares + value * value, sums.count + 1};
+                    }
                 }
+                pieces[i / piece] = sums;
             }
-        }
+        });
     });
-    return {sum, count > 0 ? std::sqrt(squares / count) : 0};
+    Sums all;
+    for (const Sums& sums : pieces) {
+        all = {all.values + sums.values, all.squares + sums.squares, all.count + sums.count};
+    }
+    return {all.values, all.count > 0 ? std::sqrt(all.squares / static_cast<double>(all.count)) : 0};
 }
 
 } // namespace faltung

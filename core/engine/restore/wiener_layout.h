@@ -11,12 +11,13 @@ struct WienerLayout {
     /// At unit gain. One completion serves every balance that the user may then choose.
     static constexpr double completionBalance = 0.01;
 
-    /// One axis's padding, and the samples on both sides that have a say in it. It runs round the array's
-    /// end. Its own two ends do not match either, so it begins with a seam whose samples count as unknown.
+    /// One axis's padding, and the samples on both sides that have a say in it.
     struct Slab {
-        Region box;
         int axis = 0;
-        Index seam = 0;
+        /// How many those are on each side.
+        Index margin = 0;
+        /// The slab's own two ends do not match either, so it is padded in turn, to this length.
+        Index thickness = 0;
     };
 
     Index3 size;

@@ -124,7 +124,25 @@ TEST_P(LiveStages, StrokesReachTheResultThroughEveryBorder) {
         }
         expectFreshResult();
     }
-    EXPECT_EQ(runs(Step::Patch) > 400, GetParam() == Backend::Cpu);
+    EXPECT_GT(runs(Step::OverlapSave), 400);
+}
+
+TEST_P(LiveStages, ALargeResultTakesNoSpectrumThatNobodyLooksAt) {
+    loadNoise({1100, 1000}, {9, 12}, {.boundary = Boundary::Reflect});
+    expectFreshResult();
+    bench->setKernel(kernel = noise(kernel.extent, Precision::Float32, random));
+    expectFreshResult();
+    Field gap = Field::zeros(Extent::of({1, 1}), Precision::Float32);
+    gap.values.mutableValues<float>()[0] = NAN;
+    signal.paste(gap, {{0, 7, 500}});
+    bench->patchSignal(gap, {{0, 7, 500}});
+    expectFreshResult();
+    EXPECT_EQ(runs(Step::SignalForward) + runs(Step::KernelForward), 0);
+
+    bench->setKernel(kernel = noise(kernel.extent, Precision::Float32, random));
+    bench->read(Stage::Product, {{}, {{1, 1, 1}}}, {});
+    expectFreshResult();
+    EXPECT_EQ(runs(Step::Inverse), 1);
 }
 
 TEST_P(LiveStages, TenThousandStrokesLeaveNoResidue) {

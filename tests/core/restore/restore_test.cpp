@@ -157,6 +157,18 @@ TEST_P(Deconvolving, CanBeCancelled) {
         Cancelled);
 }
 
+TEST(Totals, CountTheNumbersInABox) {
+    const Field field =
+        fieldOf(Extent::of({400, 500}), [](Index i) { return i % 500 == 30 ? NAN : double(i / 500); });
+    const Totals totals = totalsOf(field, {{{0, 100, 20}}, {{1, 900, 301}}});
+    double squares = 0;
+    for (int row = 100; row < 400; ++row) {
+        squares += row * row;
+    }
+    EXPECT_EQ(totals.flux, 300 * 300 * 249.5);
+    EXPECT_DOUBLE_EQ(totals.rootMeanSquare, std::sqrt(squares / 300));
+}
+
 TEST(CutOut, FindsThePsfUnderSkyNoiseANeighbourAndAGap) {
     std::mt19937 random(6);
     const Field bright = star({60, 60}, 28.3, 31.6, 2, 50000);

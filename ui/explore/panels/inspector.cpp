@@ -70,7 +70,8 @@ Inspector::Inspector(Session& session, QWidget* parent)
         return shapeText(frame.geometry.signal.resized(frame.geometry.fftSize).spaceShape());
     });
     addFact({}, tr("Why the FFT has this size"), [](const Frame& frame) {
-        return QString::fromStdString(explainFftSize(frame.geometry));
+        return frame.restoration ? tr("For the spectra on view. The deconvolution picks a size of its own.")
+                                 : QString::fromStdString(explainFftSize(frame.geometry));
     })->setProperty("role", "muted");
     addFact(tr("Stored"), tr("The complex bins that R2C writes for each channel"), [](const Frame& frame) {
         return shapeText(frame.geometry.signal.resized(halved(frame.geometry.fftSize)).spaceShape());
@@ -84,16 +85,28 @@ Inspector::Inspector(Session& session, QWidget* parent)
          {std::tuple{tr("R2C x"), tr("Padding and transforming the signal"), Step::SignalForward},
           {tr("R2C h"), tr("Padding and transforming the kernel"), Step::KernelForward},
           {tr("Product"), tr("Multiplying the spectra"), Step::Multiply},
-          {tr("C2R"), tr("Transforming back and cropping"), Step::Inverse}}) {
-        addFact(label, tip + tr(", when it last had to run; for a new size, planning is included"),
-                [which = step](const Frame& frame) { return millisecondsOf(frame, which); });
+          {tr("C2R"), tr("Transforming back and cropping"), Step::Inverse},
+          {tr("Blocks"), tr("Overlap-save, for the patch under a stroke or while no spectrum is on view"),
+           Step::OverlapSave}}) {
+        QLabel* time =
+            addFact(label, tip + tr(", when it last had to run; for a new size, planning is included"),
+                    [which = step](const Frame& frame) { return millisecondsOf(frame, which); });
+        if (step >= Step::Multiply) {
+            showOnlyForConvolution(time);
+        }
     }
-    addFact(
+    QLabel* error = addFact(
         tr("Error"),
         tr("The largest distance from a direct sum in float64, at 32 scattered outputs, over max|x|·Σ|h|"),
         [](const Frame& frame) {
             return !frame.isSettled ? "…" : frame.sampledError ? numberText(*frame.sampledError, 2) : "–";
         });
+    showOnlyForConvolution(error);
+}
+
+void Inspector::showOnlyForConvolution(QLabel* fact) {
+    connect(&m_session, &Session::changed, fact,
+            [this, fact] { showRow(fact, !m_session.scene().deconvolution); });
 }
 
 QLabel* Inspector::addFact(const QString& label, const QString& tip,

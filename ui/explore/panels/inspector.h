@@ -16,6 +16,7 @@ private:
     /// A row that shows `text(frame)` while there is a result.
     QLabel* addFact(const QString& label, const QString& tip,
                     const std::function<QString(const Frame&)>& text);
+    void showOnlyForConvolution(QLabel* fact);
 
     Session& m_session;
 };

@@ -96,7 +96,8 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
         if (m_workbench && (!isQuick || !job.isGesture)) {
             m_workbench->settle();
         }
-        for (int slot = 0; slot < slotCount; ++slot) {
+        // The spectra come first, so that the result is their inverse wherever they are on view.
+        for (int slot = slotCount - 1; slot >= 0; --slot) {
             photograph(slot, isQuick);
         }
         probe();
@@ -258,8 +259,7 @@ void Pipeline::photograph(int slot, bool isQuick) {
         return;
     }
     const Geometry& geometry = m_frame.geometry;
-    const bool areSpectraSlow = m_frame.engine.backend == Backend::Cpu &&
-                                geometry.fftSize.volume() * geometry.output.channels > 1 << 20;
+    const bool areSpectraSlow = m_frame.engine.backend == Backend::Cpu && areTransformsSlow(geometry);
     content.isStale = isQuick && m_isUnsettled && areSpectraSlow && isSpectrum(spec->stage);
     if (content.isStale) {
         return;
@@ -332,9 +332,7 @@ Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
             return result();
         }
     }
-    const Field field = readStage(stage, layout);
-    return {.values = field.values,
-            .axes = spaceLetters(field.extent.rank) + (field.extent.channels > 1 ? "c" : "")};
+    return toDataset(readStage(stage, layout));
 }
 
 } // namespace faltung

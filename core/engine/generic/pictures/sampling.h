@@ -96,19 +96,21 @@ struct SpectrumSource {
         const T realWeight = component == Component::Imaginary ? 0 : 1;
         const T imaginaryWeight = component == Component::Real ? 0 : 1;
         const Complex<T>* half = bins + channel * halved(size).volume();
-        Index3 strongestCell;
+        // Where it is stored, or the complement of where its twin is.
+        Index place = 0;
         double strength = -1;
         // A bin is as strong as its twin, so the search reads either with no branch to hold up the loads.
         cells.forEach([&](const Index3& cell) {
             const Index3 bin = layout.binAt(cell, size);
             const Index direct = halved(size).offsetOf(bin);
             const Index mirrored = halved(size).offsetOf(twinOf(bin, size));
-            const Complex<T> value = half[isStored(bin, size) ? direct : mirrored];
+            const bool isDirect = isStored(bin, size);
+            const Complex<T> value = half[isDirect ? direct : mirrored];
             const double power = powerOf(Complex<T>{value.re * realWeight, value.im * imaginaryWeight});
-            strongestCell = power > strength ? cell : strongestCell;
+            place = power > strength ? (isDirect ? direct : ~mirrored) : place;
             strength = greater(strength, power);
         });
-        const Complex<T> strongest = at(strongestCell, channel);
+        const Complex<T> strongest = place >= 0 ? half[place] : Complex<T>{half[~place].re, -half[~place].im};
         out[0] = shown(keyOf(strongest));
         if (component == Component::Hue) {
             out[1] = static_cast<float>(phaseOf(strongest));

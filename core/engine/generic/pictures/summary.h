@@ -44,7 +44,8 @@ template <class Device, class Read, class Store>
 void summarisePieces(Device& device, Buffer<Summary<double>>& scratch, Index rows, Index count, Index pieces,
                      Read read, Store store) {
     // On a GPU, neighbouring threads share a piece, so that their loads coalesce and the card is filled.
-    const Index lanes = Device::isHost ? 1 : std::clamp<Index>(count / pieces / 16, 1, 128);
+    const Index lanes =
+        Device::isHost ? 1 : std::clamp<Index>(count / pieces / 16, 1, divideUp(1 << 18, rows * pieces));
     Summary<double>* partial = scratch.resize(device, rows * pieces * lanes);
     device.forEach(
         rows, Index3{{1, pieces, lanes}},
@@ -55,18 +56,28 @@ void summarisePieces(Device& device, Buffer<Summary<double>>& scratch, Index row
             for (Index i = pieceStart(at[1], pieces, count) + at[2]; i < end; i += lanes) {
                 own.add(read(row, i));
             }
-            partial[(row * lanes + at[2]) * pieces + at[1]] = {own.low, own.high, own.hasGaps};
+            partial[(row * pieces + at[1]) * lanes + at[2]] = {own.low, own.high, own.hasGaps};
         },
         count / pieces);
-    device.forEach(
-        rows, lineOf(pieces), FALTUNG_LAMBDA(Index row, Index3 at) {
-            Summary<double> all;
-            FALTUNG_OVERLAP_LOADS
-            for (Index lane = 0; lane < lanes; ++lane) {
-                all.merge(partial[(row * lanes + lane) * pieces + at[2]]);
-            }
-            store(row, at[2], all);
-        });
+    // Each pass merges a piece's lanes into its first few.
+    for (Index left = lanes, kept = 0; kept != 1; left = kept) {
+        kept = divideUp(left, 32);
+        device.forEach(
+            rows, Index3{{1, pieces, kept}},
+            FALTUNG_LAMBDA(Index row, Index3 at) {
+                Summary<double>* own = partial + (row * pieces + at[1]) * lanes;
+                Summary<double> all;
+                FALTUNG_OVERLAP_LOADS
+                for (Index lane = at[2]; lane < left; lane += kept) {
+                    all.merge(own[lane]);
+                }
+                own[at[2]] = all;
+                if (kept == 1) {
+                    store(row, at[1], all);
+                }
+            },
+            left);
+    }
 }
 
 /// Finds the extremes of long arrays.

@@ -9,27 +9,34 @@
 
 namespace faltung {
 
-/// Calls `body(i)` for each i below `count`.
-template <class Device, class Body>
-void forEachIndex(Device& device, Index count, Body body) {
-    device.forEach(1, lineOf(count), FALTUNG_LAMBDA(Index, Index3 at) { body(at[2]); });
-}
-
 /// The sum of `read(i)` for each i below `count`, in float64 and in a fixed order. Waits.
 template <class Device, class Read>
 double sumOver(Device& device, Buffer<double>& scratch, Index count, Read read) {
     // A core reads a stretch, and the threads of a card read side by side.
     const Index pieces = std::clamp<Index>(count / 256, 1, Device::isHost ? 256 : 16384);
     const Index each = divideUp(count, pieces);
-    const Index pieceStride = Device::isHost ? each : 1;
-    const Index stride = Device::isHost ? 1 : pieces;
     double* sums = scratch.resize(device, pieces);
+    constexpr bool isHost = Device::isHost;
     device.forEach(
         1, lineOf(pieces),
         FALTUNG_LAMBDA(Index, Index3 piece) {
+            const Index stride = isHost ? 1 : pieces;
+            const Index end = isHost ? lesser((piece[2] + 1) * each, count) : count;
+            Index i = piece[2] * (isHost ? each : 1);
+            // Several sums, so that no addition waits for the one before.
+            constexpr int ways = 8;
+            double partial[ways] = {};
+            for (; i + (ways - 1) * stride < end; i += ways * stride) {
+                for (int way = 0; way < ways; ++way) {
+                    partial[way] += read(i + way * stride);
+                }
+            }
             double sum = 0;
-            for (Index n = 0, i = piece[2] * pieceStride; n < each && i < count; ++n, i += stride) {
+            for (; i < end; i += stride) {
                 sum += read(i);
+            }
+            for (const double part : partial) {
+                sum += part;
             }
             sums[piece[2]] = sum;
         },

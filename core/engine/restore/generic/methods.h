@@ -7,13 +7,12 @@ namespace faltung {
 
 /// Engine::makeDeconvolver, over a Device.
 template <class Device>
-std::unique_ptr<Deconvolver> makeDeconvolverOn(Method method, const Blur& blur,
-                                               ConvolverMaker makeConvolver) {
+std::unique_ptr<Deconvolver> makeDeconvolverOn(Method method, const Blur& blur) {
     return withScalar(blur.kernel.values.precision(), [&]<class T>(T) -> std::unique_ptr<Deconvolver> {
         if (method == Method::Wiener) {
             return std::make_unique<Wiener<Device, T>>(blur);
         }
-        return std::make_unique<RichardsonLucy<Device, T>>(blur, makeConvolver);
+        return std::make_unique<RichardsonLucy<Device, T>>(blur);
     });
 }
 

@@ -5,9 +5,6 @@
 
 namespace faltung {
 
-/// Makes an engine's quickest convolver, which is a ResidentConvolver of its Device.
-using ConvolverMaker = std::unique_ptr<Convolver> (*)(const Geometry&, const Field&);
-
 /// x ← x · Hᵀ(y / Hx) / Hᵀ1, where the ratio and the ones are zero wherever nothing was measured.
 ///
 /// In an open surround x reaches past the signal as far as the kernel does, so light from beyond the edge
@@ -15,7 +12,7 @@ using ConvolverMaker = std::unique_ptr<Convolver> (*)(const Geometry&, const Fie
 template <class Device, class T>
 class RichardsonLucy final : public Deconvolver {
 public:
-    RichardsonLucy(const Blur& blur, ConvolverMaker makeConvolver)
+    explicit RichardsonLucy(const Blur& blur)
         : m_extent(blur.geometry.signal), m_reach(m_extent), m_isOpen(blur.surround == Surround::Open),
           m_gain(checkKernel(blur.kernel, NanRule::Propagate).sum.front()) {
         const Geometry& geometry = blur.geometry;
@@ -33,8 +30,8 @@ public:
                 m_margin[axis] = geometry.kernel.size[axis] - 1 - geometry.start[axis];
             }
         }
-        m_forward = makeConvolver(makeGeometry(m_reach, geometry.kernel, forward), blur.kernel);
-        m_backward = makeConvolver(makeGeometry(m_extent, geometry.kernel, backward), blur.kernel);
+        m_forward = Device::makeConvolver(makeGeometry(m_reach, geometry.kernel, forward), blur.kernel);
+        m_backward = Device::makeConvolver(makeGeometry(m_extent, geometry.kernel, backward), blur.kernel);
     }
 
     void setSignal(const Field& signal) override {

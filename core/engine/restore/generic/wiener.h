@@ -24,15 +24,25 @@ public:
         const Index3 inner = m_geometry.signal.size;
         const T* y = onDevice(m_device, m_input, signal.values.values<T>().data(), inner.volume());
         const bool hasGaps = m_surveyor.survey(m_device, y, inner.volume()).hasGaps;
-        const T outside = m_isOpen ? NAN : 0;
         T* padded = m_padded.data();
+        if (size != inner && (hasGaps || !m_isOpen)) {
+            const T outside = m_isOpen ? NAN : 0;
+            forEachIndex(m_device, size.volume(), FALTUNG_LAMBDA(Index i) { padded[i] = outside; });
+        }
         m_device.forEach(
-            1, size, FALTUNG_LAMBDA(Index, Index3 at) {
-                padded[size.offsetOf(at)] = isWithin(at, inner) ? y[inner.offsetOf(at)] : outside;
-            });
-        if (hasGaps || m_isOpen) {
+            1, inner,
+            FALTUNG_LAMBDA(Index, Index3 at) { padded[size.offsetOf(at)] = y[inner.offsetOf(at)]; });
+        if (hasGaps) {
             bridge();
-            complete(y, hasGaps);
+        } else if (m_isOpen) {
+            bridgePadding(m_device, inner, size, padded);
+        }
+        if (hasGaps || (m_isOpen && m_layout.slabs.empty())) {
+            completeWhole(y);
+        } else if (m_isOpen) {
+            for (const WienerLayout::Slab& slab : m_layout.slabs) {
+                completeSlab(slab);
+            }
         }
         m_device.forward(size, 1, m_padded.data(), m_signalBins.resize(m_device, halved(size).volume()));
     }
@@ -51,19 +61,54 @@ public:
         m_device.finish();
     }
 
-    void complete(const T* y, bool hasGaps) {
+    void completeWhole(const T* y) {
         const Index3 size = m_layout.size;
         const Index3 inner = m_geometry.signal.size;
         const bool isOpen = m_isOpen;
-        const double balance = WienerLayout::completionBalance * m_gain * m_gain;
-        const auto isUnknown = FALTUNG_LAMBDA(Index3 at) {
-            return isWithin(at, inner) ? isGap(y[inner.offsetOf(at)]) : isOpen;
-        };
-        const std::vector<WienerLayout::Slab> whole{{.box = {{}, size}}};
-        for (const WienerLayout::Slab& slab : hasGaps || m_layout.slabs.empty() ? whole : m_layout.slabs) {
-            Completion<Device, T>(m_device, m_geometry, m_kernel.data(), slab)
-                .complete(m_device, m_padded.data(), size, balance, isUnknown);
-        }
+        Buffer<T> marks;
+        T* isFree = marks.resize(m_device, size.volume());
+        m_device.forEach(
+            1, size, FALTUNG_LAMBDA(Index, Index3 at) {
+                isFree[size.offsetOf(at)] = isWithin(at, inner) ? isGap(y[inner.offsetOf(at)]) : isOpen;
+            });
+        complete(size, m_padded.data(), isFree);
+    }
+
+    /// A slab costs a small part of what the whole array would.
+    void completeSlab(const WienerLayout::Slab& slab) {
+        const Index3 size = m_layout.size;
+        const Index3 inner = m_geometry.signal.size;
+        Index3 margin;
+        Index3 start;
+        Index3 padding = size;
+        margin[slab.axis] = slab.margin;
+        start[slab.axis] = inner[slab.axis];
+        padding[slab.axis] -= inner[slab.axis];
+        const Index3 taken = padding + margin + margin;
+        Index3 room = size;
+        room[slab.axis] = slab.thickness;
+
+        Buffer<T> both;
+        T* values = both.resize(m_device, 2 * room.volume());
+        T* isFree = values + room.volume();
+        T* padded = m_padded.data();
+        forEachIndex(m_device, room.volume(), FALTUNG_LAMBDA(Index i) { isFree[i] = 1; });
+        m_device.forEach(
+            1, taken, FALTUNG_LAMBDA(Index, Index3 at) {
+                Index3 place;
+                for (int axis = 0; axis < 3; ++axis) {
+                    place[axis] = modulo(start[axis] - margin[axis] + at[axis], size[axis]);
+                }
+                values[room.offsetOf(at)] = padded[size.offsetOf(place)];
+                isFree[room.offsetOf(at)] = !isWithin(place, inner);
+            });
+        bridgePadding(m_device, taken, room, values);
+        complete(room, values, isFree);
+        m_device.forEach(
+            1, padding, FALTUNG_LAMBDA(Index, Index3 at) {
+                padded[size.offsetOf(start + at)] = values[room.offsetOf(margin + at)];
+            });
+        m_device.finish();
     }
 
     void step(double balance) override { m_balance = balance; }
@@ -87,6 +132,11 @@ public:
     }
 
 private:
+    void complete(const Index3& size, T* values, const T* isFree) {
+        Completion<Device, T>(m_device, m_geometry, m_kernel.data(), size)
+            .descend(m_device, values, isFree, WienerLayout::completionBalance * m_gain * m_gain);
+    }
+
     Complex<T>* work() { return m_work.resize(m_device, halved(m_layout.size).volume()); }
 
     Device m_device;

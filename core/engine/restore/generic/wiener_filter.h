@@ -45,6 +45,9 @@ public:
         const T scale = inverseScale<T>(m_size);
         const auto weight = static_cast<T>(balance);
         const T least = std::numeric_limits<T>::min();
+        // Weights in place of a branch, which would keep the loop from being vectorised.
+        const T ofKernel = isMisfit ? 0 : 1;
+        const T ofPenalty = 1 - ofKernel;
         device.forEach(
             1, half, FALTUNG_LAMBDA(Index, Index3 bin) {
                 const Index i = half.offsetOf(bin);
@@ -52,10 +55,10 @@ public:
                 const T laplacian =
                     terms[bin[0]] + terms[half[0] + bin[1]] + terms[half[0] + half[1] + bin[2]];
                 // Where the kernel passes nothing and nothing is asked for, nothing is restored.
-                const T penalty = greater(weight * laplacian * laplacian, least);
+                const T penalty = weight * laplacian * laplacian + least;
                 const T share = scale / (h.re * h.re + h.im * h.im + penalty);
-                work[i] = signal[i] * (isMisfit ? Complex<T>{penalty * share, 0}
-                                                : Complex<T>{h.re * share, -h.im * share});
+                work[i] = signal[i] * Complex<T>{(ofKernel * h.re + ofPenalty * penalty) * share,
+                                                 -ofKernel * h.im * share};
             });
         device.inverse(m_size, 1, work, out);
     }

@@ -17,7 +17,9 @@ TEST(LargeSpectra, HoldTheWavesOfAFewImpulsesAndTransformBack) {
     const auto engine = makeCpuEngine();
     const std::pair<Extent, Precision> cases[] = {{Extent::of({729, 735}, 2), Precision::Float32},
                                                   {Extent::of({45, 98, 120}), Precision::Float64},
-                                                  {Extent::of({1024, 1, 512}), Precision::Float32}};
+                                                  {Extent::of({1024, 1, 512}), Precision::Float32},
+                                                  {Extent::of({Index{2} * 375 * 567}, 2), Precision::Float32},
+                                                  {Extent::of({Index{8} * 45360}), Precision::Float64}};
     for (const auto& [extent, precision] : cases) {
         const Index3 size = extent.size;
         const Index channel = extent.channels - 1;

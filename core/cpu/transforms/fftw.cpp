@@ -1,6 +1,7 @@
-#include "core/cpu/fftw.h"
+#include "core/cpu/transforms/fftw.h"
 
-#include "core/cpu/axis_by_axis.h"
+#include "core/cpu/transforms/axis_by_axis.h"
+#include "core/cpu/transforms/long_line.h"
 
 namespace faltung {
 
@@ -24,6 +25,9 @@ FftwTransforms::Transform makeTransform(const PlanKey& key, void* real, void* ha
     };
     if (AxisByAxis<T>::suits(key.size)) {
         return erased(AxisByAxis<T>(key));
+    }
+    if (LongLine<T>::suits(key.size)) {
+        return erased(LongLine<T>(key));
     }
     const int threads = key.size.volume() * key.planes < 1 << 16 ? 1 : threadCount();
     return erased(FftwPlan<T>(key, threads, static_cast<T*>(real), static_cast<Complex<T>*>(half)));

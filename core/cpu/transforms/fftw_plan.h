@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cpu/fftw.h"
+#include "core/cpu/transforms/fftw.h"
 #include "core/engine/rules.h"
 
 #include <fftw3.h>
