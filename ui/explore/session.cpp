@@ -3,8 +3,6 @@
 #include "ui/explore/views/canvas.h"
 #include "ui/kit/engine_host.h"
 
-#include <QTimer>
-
 namespace faltung {
 
 Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engines(engines) {
@@ -24,8 +22,6 @@ Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engi
     });
     connect(&m_document, &Document::gestureEnded, this, [this] {
         submit();
-        // The panels must not wait out the delay of the drag.
-        m_isAnnouncing = false;
         announce();
     });
     connect(&m_views, &ViewModel::changed, this, [this] {
@@ -35,6 +31,8 @@ Session::Session(EngineHost& engines, QObject* parent) : QObject(parent), m_engi
         announce();
     });
     connect(&m_worker, &Worker::frameReady, this, &Session::receive);
+    m_announcement.setSingleShot(true);
+    connect(&m_announcement, &QTimer::timeout, this, &Session::changed);
 }
 
 void Session::attach(Canvas* canvas) {
@@ -91,21 +89,10 @@ void Session::receive(const std::shared_ptr<const Frame>& frame) {
 }
 
 void Session::announce() {
-    if (std::exchange(m_isAnnouncing, true)) {
-        return;
+    const int delay = m_document.isInGesture() ? 250 : 0;
+    if (!m_announcement.isActive() || m_announcement.interval() > delay) {
+        m_announcement.start(delay);
     }
-    const auto tell = [this] {
-        m_isAnnouncing = false;
-        emit changed();
-    };
-    QTimer::singleShot(m_document.isInGesture() ? 250 : 0, this, [this, tell] {
-        if (m_document.isInGesture() && m_frame->serial != m_serial) {
-            // Widgets that change together with the views share one composition of the window.
-            connect(&m_worker, &Worker::frameReady, this, tell, Qt::SingleShotConnection);
-        } else {
-            tell();
-        }
-    });
 }
 
 } // namespace faltung

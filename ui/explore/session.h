@@ -3,6 +3,8 @@
 #include "ui/explore/model/document.h"
 #include "ui/explore/render/worker.h"
 
+#include <QTimer>
+
 namespace faltung {
 
 class Canvas;
@@ -57,7 +59,7 @@ private:
     Observer m_observer;
     std::shared_ptr<const Frame> m_frame = std::make_shared<Frame>();
     Index m_serial = 0;
-    bool m_isAnnouncing = false;
+    QTimer m_announcement;
     Worker m_worker;
 };
 
