@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cases import NAMED, random_cases
 
-PARTS = ("cpu", "gpu", "command", "window")
+PARTS = ("cpu", "gpu", "command", "scaling", "deconvolve", "window")
 
 
 def reason_to_skip(part, build):
@@ -38,7 +38,8 @@ def main():
         if reason := reason_to_skip(part, build):
             print(f"Skipped: {reason}.")
         elif part == "window":
-            subprocess.run([build / "stroke_bench"], check=True)
+            for program in ("stroke_bench", "chore_bench"):
+                subprocess.run([build / program], check=True)
         else:
             importlib.import_module(part).main(build, cases)
 
