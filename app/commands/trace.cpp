@@ -117,14 +117,12 @@ std::string explainSilence(const trace::Trace& recorded, const QString& program)
     }
     if (holdsCufftCode(program)) {
         return "No call was seen. The program has cuFFT's names in it but does not load libcufft.so at its "
-               "start, so it "
-               "links cuFFT statically (or looks it up with dlsym), and such calls cannot be traced. Link it "
-               "with "
-               "-lcufft in place of -lcufft_static, or give its source to `faltung check`.\n";
+               "start, so it links cuFFT statically (or looks it up with dlsym), and such calls cannot be "
+               "traced. Link it with -lcufft in place of -lcufft_static, or give its source to "
+               "`faltung check`.\n";
     }
     return "No call of cuFFT was seen. Calls cannot be seen in code that links cuFFT statically, or looks it "
-           "up "
-           "with dlsym.\n";
+           "up with dlsym.\n";
 }
 
 std::string report(const Arguments& arguments, const QString& program) {
@@ -150,8 +148,7 @@ std::string report(const Arguments& arguments, const QString& program) {
     text += layout::formatVerdict(verdict);
     if (arguments.intent.shape.empty()) {
         text += "No trace knows the shape that you meant. Give --data-shape, or open the trace in the layout "
-                "lab, "
-                "which shows the input under each likely shape.\n";
+                "lab, which shows the input under each likely shape.\n";
     }
     return text;
 }
@@ -220,15 +217,18 @@ Action declareTrace(CLI::App& parser) {
         ->type_name("N")
         ->check(size);
     // As a list, the program's arguments would be taken apart at brackets and commas.
-    parser.add_option("PROGRAM", arguments->program, "After --, and followed by its own arguments")
-        ->required();
+    parser.add_option("PROGRAM", arguments->program, "After --, and followed by its own arguments");
     parser.prefix_command();
     return [arguments, &parser] {
         std::vector<std::string>& command = arguments->command = parser.remaining();
-        if (command.empty() || command.front() != "--") {
+        // Older versions of CLI11 take the program out of what remains, and newer ones leave it in.
+        if (!command.empty() && !arguments->program.empty()) {
+            command.insert(command.begin() + 1, arguments->program);
+        }
+        if (command.size() < 2 || command.front() != "--") {
             throw InputError("put -- before the program: faltung trace -o TRACE -- PROGRAM [ARGS]");
         }
-        command.front() = arguments->program;
+        command.erase(command.begin());
         return traceProgram(*arguments);
     };
 }

@@ -30,10 +30,10 @@ Field motion(const GeneratorSpec& spec, int rank) {
     }));
 }
 
-/// Apple's standard library has no std::cyl_bessel_j.
+/// Windows lacks POSIX's function, and macOS the standard's.
 double besselJ1(double x) {
 #ifdef _WIN32
-    return _j1(x);
+    return std::cyl_bessel_j(1, x);
 #else
     return j1(x);
 #endif

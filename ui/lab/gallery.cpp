@@ -50,8 +50,9 @@ std::vector<layout::Setup> galleryExamples() {
     std::vector<layout::Setup> examples;
     for (const QString& name : names) {
         QFile file(folder.filePath(name));
-        file.open(QIODevice::ReadOnly);
-        examples.push_back(layout::setupFromJson(file.readAll().toStdString()));
+        if (file.open(QIODevice::ReadOnly)) {
+            examples.push_back(layout::setupFromJson(file.readAll().toStdString()));
+        }
     }
     return examples;
 }
