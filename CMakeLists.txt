@@ -15,7 +15,7 @@ find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Concurrent)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets)
 
 add_subdirectory(core)
 if(CMAKE_CUDA_COMPILER AND FALTUNG_CUDA)
