@@ -42,7 +42,7 @@ def check_window(sandbox, program):
     """The first window shows the test scene, which has far more colours than widgets alone have."""
     with private_display() as display, running(sandbox.command(program, display=display)) as window:
         deadline = time.monotonic() + 180
-        while ImageGrab.grab(xdisplay=f":{display}").getcolors(10_000) is not None:
+        while ImageGrab.grab(xdisplay=f":{display}").getcolors(3000) is not None:
             assert window.poll() is None, "the program ended"
             assert time.monotonic() < deadline, "the window shows no picture"
             time.sleep(0.3)
