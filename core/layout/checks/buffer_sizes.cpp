@@ -34,7 +34,10 @@ Index complexBytes(const FftPlan& fft, const Shape& shape) {
 }
 
 /// The slip that gives exactly the size that was allocated, if one does.
-std::string likelyCause(const Transform& transform, Index bytes) {
+std::string likelyCause(const Inspection& inspection, const Transform& transform, Index bytes) {
+    if (inspection.hasError("swapped-dimensions", transform.read.buffer)) {
+        return {};
+    }
     const FftPlan& fft = transform.fft;
     Shape shape = fft.n;
     if (transform.exec.isInPlace() && 2 * bytes == complexBytes(fft, shape)) {
@@ -116,12 +119,12 @@ void reportTooSmall(Inspection& inspection, const Buffer& buffer, const Demand& 
     const Access& access = *demand.furthest;
     const Index bytes = *buffer.bytes;
     Finding finding{.kind = "buffer-too-small",
-                    .message =
-                        fmt::format("{} {} up to byte {} of '{}', which has {}{} bytes: {} too few.{}",
-                                    access.isByFft() ? "cuFFT" : fmt::format("Step {}", access.step + 1),
-                                    access.isWrite() ? "writes" : "reads", access.endByte(), buffer.name,
-                                    buffer.isUpperBound ? "at most " : "", bytes, access.endByte() - bytes,
-                                    demand.halfSpectrum ? likelyCause(*demand.halfSpectrum, bytes) : ""),
+                    .message = fmt::format(
+                        "{} {} up to byte {} of '{}', which has {}{} bytes: {} too few.{}",
+                        access.isByFft() ? "cuFFT" : fmt::format("Step {}", access.step + 1),
+                        access.isWrite() ? "writes" : "reads", access.endByte(), buffer.name,
+                        buffer.isUpperBound ? "at most " : "", bytes, access.endByte() - bytes,
+                        demand.halfSpectrum ? likelyCause(inspection, *demand.halfSpectrum, bytes) : ""),
                     .fix = fmt::format("Allocate {} bytes.", access.endByte()),
                     .apply = allocating(access),
                     .mark = Mark{access.step, access.buffer, bytes, access.endByte()}};

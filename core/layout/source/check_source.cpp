@@ -173,6 +173,16 @@ void addReplacements(const SourceReading& reading, const Setup& setup, Verdict& 
                              [](const Citation& citation) { return citation.origin.line; });
 }
 
+/// Whether a buffer is overrun only because of another mistake, as under a plan whose sizes are swapped.
+bool isLargeEnoughOnceMended(const Setup& setup, const Finding& finding) {
+    if (finding.kind != "buffer-too-small" || !finding.mark) {
+        return false;
+    }
+    const auto bytesIn = [&](const Setup& one) { return one.buffers[finding.mark->buffer].bytes; };
+    return bytesIn(withFix(setup, finding)) != bytesIn(setup) &&
+           bytesIn(withAllFixes(setup)) == bytesIn(setup);
+}
+
 bool dividesAnywhere(const Setup& setup) {
     return std::ranges::any_of(setup.steps, [](const Step& step) {
         const auto* multiply = std::get_if<Multiply>(&step.action);
@@ -186,7 +196,12 @@ void annotate(const SourceReading& reading, const Setup& setup, Verdict& verdict
     for (std::size_t i = 0; i < verdict.findings.size(); ++i) {
         Finding& finding = verdict.findings[i];
         if (finding.apply && i < mostRewrittenFindings) {
-            addReplacements(reading, setup, verdict, finding);
+            if (isLargeEnoughOnceMended(setup, finding)) {
+                finding.fix = "Leave the allocation as it is: it is large enough once the rest is mended.";
+                finding.apply = nullptr;
+            } else {
+                addReplacements(reading, setup, verdict, finding);
+            }
         }
         if (finding.kind == "missing-scale" && reading.mayScaleElsewhere && !dividesAnywhere(setup)) {
             finding.severity = Severity::Note;

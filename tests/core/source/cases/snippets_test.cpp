@@ -86,6 +86,12 @@ TEST_P(Snippet, MayBeCutOffAnywhere) {
     }
 }
 
+TEST(SwappedSizes, AreMendedWithoutTouchingAnAllocationThatWasRight) {
+    const std::string text = readText(std::filesystem::path(SNIPPETS) / "swapped_sizes.txt");
+    EXPECT_EQ(withReplacements(text, checkSource(text)),
+              replaceAll(text, "&plan, width, height", "&plan, height, width"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, Snippet, testing::ValuesIn(snippetNames()),
                          [](const auto& each) { return each.param; });
 
