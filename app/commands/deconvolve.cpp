@@ -1,4 +1,5 @@
 #include "app/commands/batch.h"
+#include "app/commands/progress_line.h"
 #include "core/data/job/deconvolution_job.h"
 
 namespace faltung {
@@ -27,7 +28,9 @@ int run(Arguments& arguments) {
                                     .isWhole = isWiener};
             const Operands operands = operandsOf(signal, kernel, arguments.job);
             return arguments.engine.run(workload, [&](Engine& engine) {
-                return deconvolvedDataset(engine, signal, operands, arguments.settings);
+                ProgressLine line("deconvolving");
+                return deconvolvedDataset(engine, signal, operands, arguments.settings,
+                                          [&](double fraction) { line.show(fraction); });
             });
         };
     });

@@ -1,3 +1,7 @@
+import os
+import pty
+import subprocess
+
 import numpy as np
 import pytest
 from astropy.io import fits
@@ -141,3 +145,19 @@ def test_what_cannot_be_undone_is_refused(faltung, here, kernel, flags, cause):
     np.save("h.npy", np.array(kernel, float))
     assert cause in faltung("deconvolve", "x.npy", "h.npy", "-o", "y.npy", *flags, status=2).stderr
     assert not (here / "y.npy").exists()
+
+
+def test_progress_is_shown_on_a_terminal_and_nowhere_else(faltung, here):
+    np.save("x.npy", np.ones(20))
+    arguments = ["deconvolve", "x.npy", "box:size=3", "-o", "y.npy", *RL, "--iterations", "4"]
+    assert faltung(*arguments).stderr == ""
+    screen, terminal = pty.openpty()
+    subprocess.run([os.environ["FALTUNG"], *arguments], stderr=terminal, check=True)
+    os.close(terminal)
+    shown = ""
+    while not shown.endswith(" \r"):
+        shown += os.read(screen, 4096).decode()
+    os.close(screen)
+    *lines, wiped, _ = shown.split("\r")[1:]
+    assert [line.split()[-1] for line in lines] == ["0%", "25%", "50%", "75%", "100%"]
+    assert wiped == " " * len(lines[-1])
