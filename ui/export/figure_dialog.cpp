@@ -40,7 +40,7 @@ std::optional<Figure> askForFigure(QWidget* parent, const ViewSettings& settings
                      QObject::tr("For paper. Otherwise the figure has the window's colours."));
     isForPaper->setChecked(last.isForPaper);
     QLabel* note = plainLabel(
-        QObject::tr("PNG or PDF, at 300 pixels to the inch. A PDF keeps its text and axes as vectors."));
+        QObject::tr("PNG or PDF, at 300 pixels to the inch. A PDF keeps text, axes and curves as vectors."));
     note->setProperty("role", "muted");
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);

@@ -3,12 +3,14 @@
 #include "ui/explore/views/canvas.h"
 #include "ui/explore/views/card_painter.h"
 #include "ui/explore/views/gl/tile_renderer.h"
+#include "ui/export/plot_painter.h"
 #include "ui/kit/look/theme_override.h"
 
 #include <QBuffer>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLFramebufferObject>
+#include <QPaintEngine>
 #include <QPainter>
 #include <QPdfWriter>
 
@@ -75,10 +77,17 @@ std::array<std::optional<ViewSpec>, slotCount> Sheet::views(const std::shared_pt
 void Sheet::paint(QPainter& painter, const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const {
     const ThemeOverride colours(themeOf(m_figure));
     const std::vector<Tile> tiles = tilesFor(frame);
-    const std::vector<QImage> pictures = drawPictures(tiles, m_settings, m_pixelRatio);
+    const bool hasVectorPlots =
+        frame->geometry.signal.rank == 1 && painter.paintEngine()->type() == QPaintEngine::Pdf;
+    const auto pictures =
+        hasVectorPlots ? std::vector<QImage>() : drawPictures(tiles, m_settings, m_pixelRatio);
     painter.fillRect(QRectF({}, QSizeF(m_figure.size) / m_pixelRatio), theme().backdrop);
     for (std::size_t i = 0; i < tiles.size(); ++i) {
-        painter.drawImage(tiles[i].area, pictures[i]);
+        if (hasVectorPlots) {
+            paintPlot(painter, tiles[i], m_settings);
+        } else {
+            painter.drawImage(tiles[i].area, pictures[i]);
+        }
         canvas.paintOverlay(painter, tiles[i]);
     }
     painter.setRenderHint(QPainter::Antialiasing);

@@ -15,7 +15,7 @@ public:
 
     /// `frame` answers `views`, with its pictures on the host. Both throw Error.
     QImage toImage(const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const;
-    /// Text and axes are drawn as vectors.
+    /// Text, axes and curves are drawn as vectors.
     QByteArray toPdf(const Canvas& canvas, const std::shared_ptr<const Frame>& frame) const;
 
 private:
