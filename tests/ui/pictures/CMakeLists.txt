@@ -1,0 +1,1 @@
+faltung_test(doc_pictures FOLDERS . LIBRARIES faltung_gui_main)

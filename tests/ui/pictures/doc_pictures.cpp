@@ -1,0 +1,111 @@
+// Does in the real window what the manual describes, and takes its screenshots. `./dev pictures` has them put
+// into docs/images; as a test, it only makes sure that they can still be taken.
+
+#include "tests/ui/support/driver/window_driver.h"
+#include "ui/lab/gallery.h"
+#include "ui/lab/lab_workspace.h"
+#include "ui/lab/map/map_canvas.h"
+#include "ui/lab/map/map_panel.h"
+#include "ui/lab/results/replay_panel.h"
+#include "ui/learn/learn_workspace.h"
+
+#include <QLabel>
+#include <QTemporaryDir>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace faltung::test {
+namespace {
+
+class Screenshot : public testing::Test {
+protected:
+    void take(const QString& name, QWidget* part = nullptr) {
+        app.settle();
+        const QDir folder(qEnvironmentVariable("FALTUNG_PICTURES", scratch.path()));
+        EXPECT_TRUE((part != nullptr ? part : &app.window())->grab().save(folder.filePath(name + ".png")));
+    }
+
+    void showGenerated(const std::string& signal, const std::string& kernel) {
+        app.show({.signal = {{parseGenerator(signal)}}, .kernel = {{parseGenerator(kernel)}}});
+    }
+
+    QTemporaryDir scratch;
+    WindowDriver app;
+};
+
+/// A blurred, noisy cluster of stars, and one that stands apart at row 100, column 20.
+Array starField() {
+    constexpr int side = 120;
+    std::mt19937 random(3);
+    std::normal_distribution normal;
+    std::vector<std::array<double, 3>> stars{{100, 20, 900}};
+    while (stars.size() < 130) {
+        stars.push_back(
+            {54 + 16 * normal(random), 66 + 17 * normal(random), 140 * std::exp(0.7 * normal(random))});
+    }
+    std::vector<double> sky(std::size_t{side} * side);
+    for (int i = 0; i < side * side; ++i) {
+        const auto [row, column] = std::div(i, side);
+        sky[i] = 100 + 2 * normal(random);
+        for (const auto& [y, x, peak] : stars) {
+            sky[i] += peak * std::exp(-(std::pow(row - y, 2) + std::pow(column - x, 2)) / 10);
+        }
+    }
+    return Array::of({side, side}, sky, Precision::Float32);
+}
+
+TEST_F(Screenshot, Explore) {
+    // Erasing the middle of the disk leaves the ring that a mirror lens makes of every light.
+    showGenerated("scene:shape=540x600", "disk:radius=9");
+    app.trigger("Ellipse");
+    app.drag({app.cellPosition(kernelView, 3, 3), app.cellPosition(kernelView, 15, 15)}, Qt::RightButton);
+    app.trigger("Brush");
+    app.hover(app.cellPosition(firstSpectrumView, 400, 200));
+    take("explore");
+}
+
+TEST_F(Screenshot, Learn) {
+    app.window().showWorkspace("Learn");
+    app.settle();
+    app.drag({app.cellPosition(resultView, 3)});
+    WindowDriver::waitUntil([&] { return app.window().learn().player().isDone(); });
+    take("learn");
+}
+
+TEST_F(Screenshot, Instruments) {
+    showGenerated("scene:shape=160x240", "disk:radius=16");
+    app.trigger("FFT size");
+    app.type("Convolution FFT size", "160x240");
+    take("instruments");
+}
+
+TEST_F(Screenshot, Deconvolution) {
+    app.show({.signal = {Source::of({.values = starField(), .name = "stars.fits"})},
+              .kernel = {{parseGenerator("gaussian:sigma=2")}}});
+    app.trigger("Cut out a PSF");
+    app.drag({app.cellPosition(signalView, 10, 90), app.cellPosition(signalView, 30, 110)});
+    ASSERT_TRUE(app.session().scene().deconvolution);
+    take("deconvolution");
+}
+
+TEST_F(Screenshot, LayoutLab) {
+    app.window().showWorkspace("Layout lab");
+    auto* lab = app.window().findChild<LabWorkspace*>();
+    const auto awaitReplay = [&](const QString& text) {
+        WindowDriver::waitUntil(
+            [&] { return lab->findChild<QLabel*>("replaySummary")->text().contains(text); });
+    };
+    lab->document().replace({}, galleryExamples().at(2));
+    awaitReplay("(24 NaN)");
+    take("lab-overview");
+    take("lab-replay", lab->findChild<ReplayPanel*>());
+    lab->findChild<MapCanvas*>()->reveal(MapPlace{2, 5});
+    take("lab-map", lab->findChild<MapPanel*>());
+    app.click("Fix read-pitch");
+    awaitReplay("as expected");
+    take("lab-fixed");
+}
+
+} // namespace
+} // namespace faltung::test
