@@ -2,6 +2,7 @@
 
 #include "ui/explore/panels/inspector.h"
 #include "ui/explore/tools/canvas_input.h"
+#include "ui/explore/tools/key_pointer.h"
 #include "ui/explore/tools/tool_bar.h"
 #include "ui/explore/views/canvas.h"
 #include "ui/instruments/bench.h"
@@ -43,6 +44,7 @@ Desk::Desk(Session& session, QWidget* parent)
     input->setTool(m_tools->activeTool());
     connect(m_tools, &ToolBar::toolChanged, input, &CanvasInput::setTool);
     m_bench = new Bench(session, *input);
+    m_pointAction = (new KeyPointer(*canvas, session.views()))->action();
     QAction* firstTool = m_tools->actions().front();
     m_tools->insertAction(firstTool, m_bench->toggleAction());
     m_tools->insertSeparator(firstTool);

@@ -22,6 +22,8 @@ public:
 
     ToolBar& tools() { return *m_tools; }
     Bench& bench() { return *m_bench; }
+    /// Brings up the pointer that the keys move.
+    QAction* pointAction() const { return m_pointAction; }
 
     /// Says again what the status bar should show.
     void refresh();
@@ -35,6 +37,7 @@ private:
     ToolBar* m_tools;
     Banner* m_banner;
     Bench* m_bench = nullptr;
+    QAction* m_pointAction = nullptr;
     /// The frame's problem, while the banner shows it.
     QString m_problem;
 };

@@ -34,7 +34,8 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
         m_editActions << section->editActions();
     }
     m_sources->addSection(new OptionsSection(m_session));
-    m_sources->addSection(new DeconvolutionSection(m_session, m_desk->tools()));
+    auto* deconvolution = new DeconvolutionSection(m_session, m_desk->tools());
+    m_sources->addSection(deconvolution);
     m_inspector = new SidePanel;
     m_inspector->addSection(new DisplaySection(m_session));
     m_inspector->addSection(new Inspector(m_session));
@@ -48,7 +49,7 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     layout->addWidget(m_body = splitter);
 
     m_export = new ExportActions(m_session, this);
-    m_viewActions = makeViewActions(m_session, this);
+    m_viewActions = makeViewActions(m_session, this) << m_desk->pointAction();
     for (const auto& [panel, text, key] :
          {std::tuple{m_sources, tr("&Sources"), "F9"}, {m_inspector, tr("I&nspector"), "F10"}}) {
         auto* action = new QAction(text, this);
@@ -61,6 +62,12 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     m_viewActions << m_desk->bench().menuAction();
     connect(m_desk, &Desk::statusChanged, this, &Workspace::statusChanged);
     connect(m_desk, &Desk::hintChanged, this, &Workspace::hintChanged);
+    const auto confirm = [this](const QString& path) { emit hintChanged(tr("Saved %1").arg(path)); };
+    connect(m_files, &FileActions::saved, this, confirm);
+    connect(deconvolution, &DeconvolutionSection::saved, this, confirm);
+    connect(m_export, &ExportActions::saved, this, confirm);
+    connect(m_export, &ExportActions::copied, this,
+            [this] { emit hintChanged(tr("The code is on the clipboard.")); });
     setFocusProxy(m_session.canvas());
 }
 

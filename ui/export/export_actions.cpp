@@ -42,6 +42,7 @@ ExportActions::ExportActions(Session& session, QWidget* host)
       m_script(new QAction(tr("Copy as a SciP&y script"), this)),
       m_program(new QAction(tr("Copy as a cuFFT pro&gram"), this)) {
     m_figure->setShortcut({"Ctrl+Shift+E"});
+    connect(m_figures, &FigureWriter::written, this, &ExportActions::saved);
     connect(m_figure, &QAction::triggered, this, &ExportActions::exportFigure);
     connect(m_script, &QAction::triggered, this, [this] { copyAs(scipyScript); });
     connect(m_program, &QAction::triggered, this, [this] { copyAs(cufftProgram); });
@@ -107,7 +108,10 @@ void ExportActions::finishCopy(Computation computation, Language language) {
             saveOperand(computation.kernel);
             return QString::fromStdString(code);
         },
-        [](const QString& code) { QApplication::clipboard()->setText(code); },
+        [this](const QString& code) {
+            QApplication::clipboard()->setText(code);
+            emit copied();
+        },
         [this](const std::exception_ptr& failure) { report(failure); });
 }
 

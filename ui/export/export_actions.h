@@ -18,6 +18,10 @@ public:
 
     void fillMenus(const Menus& menus);
 
+signals:
+    void saved(const QString& path);
+    void copied();
+
 private:
     using Language = std::string (*)(const Computation&);
 

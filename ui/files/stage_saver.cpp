@@ -50,17 +50,30 @@ Dataset shownPartOf(const Dataset& spectrum, Component component) {
     return {.values = Array::of(bins.shape(), parts, bins.precision()), .axes = spectrum.axes};
 }
 
+/// The formats to choose from. The one that keeps the signal's header or sample rate comes first.
+QString filtersFor(const Dataset* signal) {
+    QStringList filters = QString::fromStdString(saveFilters()).split(";;");
+    if (signal != nullptr && (signal->isAudio || !signal->fitsHeader.empty())) {
+        std::ranges::stable_partition(filters, [&](const QString& filter) {
+            return filter.contains(signal->isAudio ? "*.wav" : "*.fits");
+        });
+    }
+    for (const auto& [filter, type] : typedFilters) {
+        filters << filter;
+    }
+    return filters.join(";;");
+}
+
 } // namespace
 
 StageSaver::StageSaver(Session& session, QWidget* host, QObject* parent)
     : QObject(parent), m_session(session), m_host(host) {}
 
 void StageSaver::saveAs(int view) {
-    QString filters = QString::fromStdString(saveFilters());
-    for (const auto& [filter, type] : typedFilters) {
-        filters += ";;" + filter;
-    }
-    const QString title = titleOf(m_session.settings().stageOf(view));
+    const Stage stage = m_session.settings().stageOf(view);
+    const QString filters =
+        filtersFor(isSpectrum(stage) ? nullptr : m_session.scene().signal.source.data.get());
+    const QString title = titleOf(stage);
     const auto [path, filter] =
         askSavePath(m_host, tr("Save: %1").arg(title), title.toLower().replace(' ', '-'), filters);
     if (!path.isEmpty()) {
@@ -73,7 +86,17 @@ void StageSaver::saveAs(int view) {
 
 void StageSaver::save(int view, const QString& path, const WriteOptions& options) {
     m_session.worker().post(
-        [self = QPointer(this), path, options, view, settings = m_session.settings()](Pipeline& pipeline) {
+        [self = QPointer(this), path, options, view,
+         settings = m_session.settings()](Pipeline& pipeline) -> std::function<void()> {
+            if (settings.stageOf(view) == Stage::Restored) {
+                pipeline.requireResult();
+                return [self, path, options,
+                        work = pipeline.restorer().planExport(pipeline.job().engine, pipeline.composer())] {
+                    if (self) {
+                        self->restoreAndWrite(work, path, options);
+                    }
+                };
+            }
             Dataset data = pipeline.exportStage(settings.stageOf(view), settings.layout);
             if (data.values.isComplex() && !holdsComplex(pathOf(path))) {
                 data = shownPartOf(data, settings.component);
@@ -86,6 +109,22 @@ void StageSaver::save(int view, const QString& path, const WriteOptions& options
         },
         [session = &m_session](const std::exception_ptr& failure) {
             emit session->notice(messageOf(failure));
+        });
+}
+
+void StageSaver::restoreAndWrite(const std::function<Dataset(const Progress&)>& restore, const QString& path,
+                                 const WriteOptions& options) {
+    auto* job = new FileJob(m_host);
+    job->setParent(this);
+    job->start(
+        tr("Restoring every frame for %1").arg(path), restore,
+        [this, job, path, options](const Dataset& data) {
+            job->deleteLater();
+            write(data, path, options);
+        },
+        [this, job](const std::exception_ptr& failure) {
+            job->deleteLater();
+            emit m_session.notice(tr("Not saved. %1").arg(messageOf(failure)));
         });
 }
 

@@ -21,6 +21,10 @@ signals:
     void saved(const QString& path);
 
 private:
+    /// The views have restored one frame only. The others take long, so this shows progress and can be
+    /// cancelled.
+    void restoreAndWrite(const std::function<Dataset(const Progress&)>& restore, const QString& path,
+                         const WriteOptions& options);
     void write(const Dataset& data, const QString& path, WriteOptions options);
     void handleFailure(const Dataset& data, const QString& path, WriteOptions options,
                        const std::exception_ptr& failure);

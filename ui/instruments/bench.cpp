@@ -143,7 +143,11 @@ void Bench::makeActions() {
 }
 
 void Bench::choose(Instrument::Kind kind) {
+    const bool isNew = kind != m_kind;
     m_session.views().edit([&](ViewSettings& settings) { settings.instrument.kind = kind; });
+    if (isNew && m_panel != nullptr) {
+        m_panel->takeUp();
+    }
 }
 
 void Bench::followSettings() {
@@ -170,6 +174,7 @@ void Bench::followSettings() {
         if (m_panels[index] == nullptr) {
             m_panels[index] = type->makePanel(m_session);
             static_cast<QBoxLayout*>(layout())->insertWidget(0, m_panels[index]);
+            tabThrough(m_session.canvas(), m_panels[index]);
         }
         m_panel = m_panels[index];
         m_panel->show();
@@ -188,7 +193,10 @@ void Bench::followSettings() {
 
 void Bench::showObservation() {
     const Frame& frame = m_session.frame();
-    m_summary->setText(frame.observation ? frame.observation->summary : frame.problem);
+    // With nothing to plot, the chart shows the summary itself.
+    m_summary->setText(!frame.observation                  ? frame.problem
+                       : frame.observation->panels.empty() ? QString()
+                                                           : frame.observation->summary);
     m_summary->setToolTip(m_summary->text());
     m_chart->setObservation(frame.observation);
     if (std::exchange(m_observation, frame.observation) != frame.observation) {

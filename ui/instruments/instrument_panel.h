@@ -23,6 +23,8 @@ public:
     InstrumentPanel(Session& session, QString name);
 
     virtual void decorate(QPainter& /*painter*/, const Tile& /*tile*/) const {}
+    /// The user has chosen it, where a project or a lesson would have brought its own settings.
+    virtual void takeUp() {}
     /// Makes the controls show the session's state.
     virtual void refresh() {}
 

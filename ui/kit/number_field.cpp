@@ -4,7 +4,9 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QMouseEvent>
 #include <QSlider>
+#include <QStyleOptionSlider>
 
 #include <cmath>
 
@@ -20,6 +22,37 @@ std::optional<double> parsed(QString text) {
     const double value = text.replace(QChar(0x2212), '-').replace(',', '.').toDouble(&isNumber);
     return isNumber && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
+
+/// A press anywhere on it, also beside the thin groove, brings the handle there and starts a drag.
+class Slider final : public QSlider {
+public:
+    Slider() : QSlider(Qt::Horizontal) {}
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        if (event->button() != Qt::LeftButton || minimum() == maximum()) {
+            return;
+        }
+        QPoint grip(event->pos().x(), handle().center().y());
+        if (!handle().contains(grip)) {
+            setSliderDown(true);
+            const int room = handle().width();
+            setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), grip.x() - room / 2,
+                                                     width() - room, isRightToLeft()));
+            grip = handle().center();
+        }
+        QMouseEvent onHandle(event->type(), grip, mapToGlobal(grip), event->button(), event->buttons(),
+                             event->modifiers());
+        QSlider::mousePressEvent(&onHandle);
+    }
+
+private:
+    QRect handle() const {
+        QStyleOptionSlider option;
+        initStyleOption(&option);
+        return style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this);
+    }
+};
 
 } // namespace
 
@@ -59,7 +92,7 @@ QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
 }
 
 NumberField::NumberField(const Parameter& parameter, QWidget* parent)
-    : QWidget(parent), m_parameter(parameter), m_slider(new QSlider(Qt::Horizontal)), m_box(new NumberBox) {
+    : QWidget(parent), m_parameter(parameter), m_slider(new Slider), m_box(new NumberBox) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(6);

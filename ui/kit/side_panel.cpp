@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QEvent>
 #include <QLabel>
+#include <QStyle>
 
 namespace faltung {
 
@@ -33,6 +34,29 @@ private:
 void describe(QWidget* control, const QString& name, const QString& tip) {
     control->setAccessibleName(name);
     control->setToolTip(tip);
+}
+
+void setRole(QWidget* widget, const char* role) {
+    widget->setProperty("role", role);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+QList<QWidget*> tabStopsIn(const QWidget* group) {
+    QList<QWidget*> stops;
+    for (QWidget* next = group->nextInFocusChain(); next != group; next = next->nextInFocusChain()) {
+        if (group->isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 && !next->focusProxy()) {
+            stops << next;
+        }
+    }
+    return stops;
+}
+
+QWidget* tabThrough(QWidget* before, const QWidget* group) {
+    for (QWidget* stop : tabStopsIn(group)) {
+        QWidget::setTabOrder(std::exchange(before, stop), stop);
+    }
+    return before;
 }
 
 QLabel* plainLabel(const QString& text) {

@@ -11,6 +11,16 @@ namespace faltung {
 /// Gives a control its accessible name, by which tests find it too, and its tooltip.
 void describe(QWidget* control, const QString& name, const QString& tip);
 
+/// Restyles a widget that may be on view, by one of the roles of resources/style/widgets.qss.
+void setRole(QWidget* widget, const char* role);
+
+/// The controls in `group` that the Tab key stops at, in its order.
+QList<QWidget*> tabStopsIn(const QWidget* group);
+
+/// Has the Tab key go from `before` through `group`, and returns the last stop. Left alone, a control that is
+/// made late comes last in the window.
+QWidget* tabThrough(QWidget* before, const QWidget* group);
+
 /// A wrapping, selectable label that never reads its text as markup.
 QLabel* plainLabel(const QString& text = {});
 

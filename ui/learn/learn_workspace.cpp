@@ -8,6 +8,7 @@
 #include "ui/kit/background.h"
 #include "ui/kit/look/theme.h"
 #include "ui/kit/side_panel.h"
+#include "ui/learn/hand_outs.h"
 #include "ui/learn/step_page.h"
 
 #include <QComboBox>
@@ -15,7 +16,6 @@
 #include <QFileDialog>
 #include <QMenu>
 #include <QPushButton>
-#include <QSaveFile>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QTabBar>
@@ -70,6 +70,7 @@ QWidget* LearnWorkspace::makePanel() {
     connect(m_steps, &QTabBar::currentChanged, this,
             [this](int index) { m_player.start(m_player.lesson(), index); });
     m_page = new QScrollArea;
+    m_page->setAccessibleName(tr("Lesson text"));
     m_page->setWidgetResizable(true);
     m_page->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
@@ -110,21 +111,32 @@ void LearnWorkspace::makeActions() {
         connect(made, &QAction::triggered, this, act);
         return made;
     };
-    m_fileActions = {action(tr("&Open a lesson…"), QKeySequence::Open,
-                            [this] {
-                                const QString path = QFileDialog::getOpenFileName(
-                                    this, tr("Open a lesson"), {}, tr("Lessons (*.lesson.json *.json)"));
-                                if (!path.isEmpty()) {
-                                    open(path);
-                                }
-                            }),
-                     action(tr("&Save a copy of this lesson to edit…"), {}, [this] { saveCopy(); })};
+    m_fileActions = {
+        action(tr("&Open a lesson…"), QKeySequence::Open,
+               [this] {
+                   const QString path = QFileDialog::getOpenFileName(this, tr("Open a lesson"), {},
+                                                                     tr("Lessons (*.lesson.json *.json)"));
+                   if (!path.isEmpty()) {
+                       open(path);
+                   }
+               }),
+        action(tr("&Save a copy of this lesson to edit…"), {},
+               [this] {
+                   if (const QString copy = saveLessonCopy(m_player.lesson()->path, m_session, this);
+                       !copy.isEmpty()) {
+                       open(copy);
+                   }
+               }),
+        action(tr("Save this step as a &project…"), QKeySequence::Save, [this] {
+            saveStepAsProject(m_player.step().title, m_session, this,
+                              [this](const QString& path) { emit hintChanged(tr("Saved %1").arg(path)); });
+        })};
     m_viewActions = {action(tr("&Next step"), {Qt::Key_PageDown}, [this] { m_next->click(); }),
                      action(tr("&Previous step"), {Qt::Key_PageUp}, [this] { m_back->click(); }),
                      action(tr("&Show me"), {"Ctrl+Return"}, [this] { m_solve->click(); }),
                      action({}, {}, [] {})};
     m_viewActions.back()->setSeparator(true);
-    m_viewActions << makeViewActions(m_session, this);
+    m_viewActions << makeViewActions(m_session, this) << m_desk->pointAction();
 }
 
 void LearnWorkspace::fillMenus(const Menus& menus) {
@@ -217,7 +229,7 @@ void LearnWorkspace::showStep() {
     }
     for (int i = 0; i < std::ssize(steps); ++i) {
         if (i == m_steps->count()) {
-            m_steps->addTab(QString::number(i + 1));
+            m_steps->addTab({});
         }
         m_steps->setTabToolTip(i, "<p>" + steps[i].title.toHtmlEscaped());
     }
@@ -236,11 +248,24 @@ void LearnWorkspace::showStep() {
     showPage();
     showProgress();
     emit m_session.changed();
+    focusTask();
+}
+
+/// The keys go to what the step asks for, unless they are busy choosing a step.
+void LearnWorkspace::focusTask() {
+    if (m_steps->hasFocus() || m_choice->hasFocus() || !isVisible()) {
+        return;
+    }
+    const QList<QWidget*> stops = tabStopsIn(m_page->widget()) + tabStopsIn(&m_desk->bench());
+    const auto first = std::ranges::find_if(
+        stops, [](const QWidget* stop) { return stop->isVisible() && stop->isEnabled(); });
+    (first != stops.end() ? *first : m_session.canvas())->setFocus();
 }
 
 void LearnWorkspace::showPage() {
     auto* page = new StepPage(m_player, m_session);
     m_page->setWidget(page);
+    tabThrough(m_page, page);
     connect(page, &StepPage::linkActivated, this, [this](const QString& link) {
         if (link == "faltung:lab" || link == "faltung:explore") {
             emit workspaceRequested(link.endsWith("lab") ? tr("Layout lab") : tr("Explore"));
@@ -252,30 +277,18 @@ void LearnWorkspace::showPage() {
 }
 
 void LearnWorkspace::showProgress() {
+    if (m_player.isDone()) {
+        m_doneSteps.emplace(lessonIndex(), m_player.stepIndex());
+    }
+    for (int i = 0; i < m_steps->count(); ++i) {
+        m_steps->setTabText(i, QString(m_doneSteps.contains({lessonIndex(), i}) ? "%1 ✓" : "%1").arg(i + 1));
+    }
     const bool isLastStep = m_player.stepIndex() + 1 == m_steps->count();
     m_back->setEnabled(m_player.stepIndex() > 0 || lessonIndex() > 0);
     m_solve->setEnabled(m_player.step().hasSolution);
     m_next->setEnabled(!isLastStep || lessonIndex() + 1 < std::ssize(m_lessons));
     m_next->setText(isLastStep ? tr("Next lesson") : tr("Next"));
     m_next->setDefault(m_player.isDone());
-}
-
-void LearnWorkspace::saveCopy() {
-    const QString path = QFileDialog::getSaveFileName(this, tr("Save a copy of this lesson"),
-                                                      QFileInfo(m_player.lesson()->path).fileName(),
-                                                      tr("Lessons (*.lesson.json *.json)"));
-    if (path.isEmpty()) {
-        return;
-    }
-    QFile original(m_player.lesson()->path);
-    QSaveFile copy(path);
-    if (original.open(QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly) &&
-        copy.write(original.readAll()) >= 0 && copy.commit()) {
-        open(path);
-    } else {
-        emit m_session.notice(tr("Cannot save the copy: %1.")
-                                  .arg(original.isOpen() ? copy.errorString() : original.errorString()));
-    }
 }
 
 } // namespace faltung

@@ -5,6 +5,8 @@
 
 #include <QFileSystemWatcher>
 
+#include <set>
+
 class QComboBox;
 class QPushButton;
 class QScrollArea;
@@ -52,11 +54,13 @@ private:
     void showStep();
     void showPage();
     void showProgress();
-    void saveCopy();
+    void focusTask();
 
     Session m_session;
     LessonPlayer m_player{m_session};
     std::vector<std::shared_ptr<const Lesson>> m_lessons;
+    /// By lesson and step.
+    std::set<std::pair<int, int>> m_doneSteps;
     QFileSystemWatcher m_watcher;
     QWidget* m_body = nullptr;
     Desk* m_desk = nullptr;

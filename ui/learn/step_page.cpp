@@ -111,6 +111,7 @@ void StepPage::addProse(QBoxLayout* column, const QString& prose) {
     QFont reading = font();
     reading.setPointSizeF(reading.pointSizeF() * 1.12);
     label->setFont(reading);
+    label->setFocusPolicy(prose.contains("](") ? Qt::StrongFocus : Qt::ClickFocus);
     connect(label, &QLabel::linkActivated, this, &StepPage::linkActivated);
     column->addWidget(label);
     m_paragraphs.emplace_back(label, prose);

@@ -28,10 +28,12 @@ DeconvolutionSection::DeconvolutionSection(Session& session, ToolBar& tools, QWi
     : Section(tr("Deconvolution"), parent), m_session(session) {
     auto tool = std::make_unique<PsfTool>(session);
     m_psfTool = tool.get();
-    tools.addTool("psf", tr("Cut out a PSF"),
-                  tr("Drag a box around a star or a bead, with background all round, to deconvolve by it."),
-                  {"U"}, std::move(tool));
+    QAction* cutOut = tools.addTool(
+        "psf", tr("Cut out a PSF"),
+        tr("Drag a box around a star or a bead, with background all round, to deconvolve by it."), {"U"},
+        std::move(tool));
     addSettings();
+    addPsfButton(cutOut);
     addProgress();
     addOutcome();
     connect(&session, &Session::changed, this, &DeconvolutionSection::refresh);
@@ -78,6 +80,16 @@ void DeconvolutionSection::addSettings() {
     });
 }
 
+/// The tool's icon alone would be found by few.
+void DeconvolutionSection::addPsfButton(QAction* tool) {
+    m_cutOut = add({}, new QPushButton(tool->icon(), tool->text()), tool->toolTip());
+    connect(m_cutOut, &QPushButton::clicked, tool, &QAction::trigger);
+    connect(tool, &QAction::toggled, this, [this](bool isInHand) {
+        m_isCuttingOut = isInHand;
+        refresh();
+    });
+}
+
 void DeconvolutionSection::addProgress() {
     m_progress = new QProgressBar;
     m_progress->setFormat(tr("%v of %m"));
@@ -102,10 +114,26 @@ void DeconvolutionSection::addOutcome() {
                         "noise, going further only fits the noise."));
     m_account = add({}, plainLabel(), tr("How the kernel was cut out"));
     m_account->setProperty("role", "muted");
-    m_save = add({}, new QPushButton(tr("Save the restored data…")),
-                 tr("All frames, with the signal's axes, scales and header"));
+    addSaveButtons();
+}
+
+void DeconvolutionSection::addSaveButtons() {
     auto* saver = new StageSaver(m_session, this, this);
-    connect(m_save, &QPushButton::clicked, saver, [saver] { saver->saveAs(resultView); });
+    connect(saver, &StageSaver::saved, this, &DeconvolutionSection::saved);
+    auto* row = new QHBoxLayout(m_saving = new QWidget);
+    row->setContentsMargins({});
+    const auto addButton = [&](int view, const QString& text, const QString& tip) {
+        auto* button = new QPushButton(text);
+        describe(button, text, tip);
+        connect(button, &QPushButton::clicked, saver, [saver, view] { saver->saveAs(view); });
+        row->addWidget(button);
+        return button;
+    };
+    m_save = addButton(resultView, tr("Save result…"),
+                       tr("All frames, with the signal's axes, scales and header"));
+    addButton(kernelView, tr("Save PSF…"),
+              tr("The kernel as a file, with which faltung deconvolve restores a whole folder"));
+    form()->addRow(m_saving);
 }
 
 void DeconvolutionSection::edit(const QString& text, const std::function<void(Deconvolution&)>& change) {
@@ -150,7 +178,10 @@ void DeconvolutionSection::refresh() {
     m_iterations->display(m_last.iterations);
     m_surround->setCurrentIndex(static_cast<int>(m_last.surround));
     m_keepsGain->setChecked(m_last.keepsGain);
-    m_account->setText(m_psfTool->account());
+    const QString account = m_psfTool->account();
+    m_account->setText(!account.isEmpty() ? account
+                                          : tr("On the signal, drag a box around one star or bead, with "
+                                               "background all round. The wheel zooms."));
     showReport(m_session.frame());
     for (const auto& [control, applies] :
          std::initializer_list<std::pair<QWidget*, bool>>{{m_balance, isWiener},
@@ -161,12 +192,11 @@ void DeconvolutionSection::refresh() {
                                                           {m_flux, true},
                                                           {m_boxFlux, !scene.psfBox.isEmpty()},
                                                           {m_residual, true},
-                                                          {m_account, !m_account->text().isEmpty()},
-                                                          {m_save, true}}) {
-        if (control->isHidden() == (isOn && applies)) {
-            form()->setRowVisible(control, isOn && applies);
-        }
+                                                          {m_saving, true}}) {
+        showRow(control, isOn && applies);
     }
+    showRow(m_cutOut, account.isEmpty() && !m_isCuttingOut);
+    showRow(m_account, account.isEmpty() ? m_isCuttingOut : isOn);
 }
 
 void DeconvolutionSection::showReport(const Frame& frame) {

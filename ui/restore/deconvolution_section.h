@@ -21,10 +21,15 @@ public:
     /// Adds the PSF tool to `tools`.
     DeconvolutionSection(Session& session, ToolBar& tools, QWidget* parent = nullptr);
 
+signals:
+    void saved(const QString& path);
+
 private:
     void addSettings();
+    void addPsfButton(QAction* tool);
     void addProgress();
     void addOutcome();
+    void addSaveButtons();
     void edit(const QString& text, const std::function<void(Deconvolution&)>& change);
     void chooseMethod(int index);
     void stop();
@@ -33,6 +38,7 @@ private:
 
     Session& m_session;
     PsfTool* m_psfTool = nullptr;
+    bool m_isCuttingOut = false;
     /// What switching it on again goes back to.
     Deconvolution m_last;
     QComboBox* m_method = nullptr;
@@ -46,6 +52,8 @@ private:
     QLabel* m_boxFlux = nullptr;
     QLabel* m_residual = nullptr;
     QLabel* m_account = nullptr;
+    QPushButton* m_cutOut = nullptr;
+    QWidget* m_saving = nullptr;
     QPushButton* m_save = nullptr;
 };
 

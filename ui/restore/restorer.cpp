@@ -71,12 +71,15 @@ int Restorer::stop() {
     return m_goal.iterations;
 }
 
-Dataset Restorer::exportRestored(Engine& engine, const Composer& composer) {
-    const Field& signal = composer.signal();
-    return restoredDataset(signal.extent.frames == 1
-                               ? m_restored
-                               : deconvolve(engine, signal, composer.kernel(), m_options, m_goal),
-                           composer.signalData(), composer.axes());
+std::function<Dataset(const Progress&)> Restorer::planExport(const std::shared_ptr<Engine>& engine,
+                                                             const Composer& composer) const {
+    return [engine, signal = composer.signal(), kernel = composer.kernel(), data = composer.signalData(),
+            axes = std::string(composer.axes()), onView = m_restored, options = m_options,
+            goal = m_goal](const Progress& progress) {
+        return restoredDataset(
+            signal.extent.frames == 1 ? onView : deconvolve(*engine, signal, kernel, options, goal, progress),
+            data, axes);
+    };
 }
 
 } // namespace faltung

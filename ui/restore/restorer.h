@@ -27,8 +27,10 @@ public:
     /// Ends the run where it is, until the scene's settings change. Returns the iterations done.
     int stop();
 
-    /// All frames, with the signal's metadata, as the command gives them.
-    Dataset exportRestored(Engine& engine, const Composer& composer);
+    /// The work that gives all frames, with the signal's metadata, as the command does. It owns what it
+    /// needs, so that it can run on another thread while the views stay live.
+    std::function<Dataset(const Progress&)> planExport(const std::shared_ptr<Engine>& engine,
+                                                       const Composer& composer) const;
 
 private:
     void measure(const Field& signal, const Region& box);

@@ -58,6 +58,10 @@ QMenu* makeHelpMenu(EngineHost& engines, QWidget* parent) {
                 "erases.\n\n"
                 "The wheel zooms. The middle button, or the arrow keys, pan. 0 fits everything again.\n\n"
                 "1 to 6 choose a view, and M lets it fill the window.\n\n"
+                "K brings up a pointer in that view, for every tool and instrument. The arrow keys move it, "
+                "and "
+                "further with Shift. Enter clicks, Space starts and ends a drag, and Escape puts it away.\n\n"
+                "I shows the instruments. F5 is for a projector, and Page Down goes on in a lesson.\n\n"
                 "Drop a file, or paste numbers or a picture, onto the signal or the kernel."));
     });
     menu->addAction(QObject::tr("&About Faltung"), parent, [parent, &engines] {

@@ -3,6 +3,8 @@
 #include "ui/project/project_json.h"
 
 #include <QLabel>
+#include <QSlider>
+#include <QtTest/QTest>
 #include <gmock/gmock.h>
 
 namespace faltung::test {
@@ -60,6 +62,27 @@ TEST_P(Instruments, AClickOnABinShowsItsWave) {
     EXPECT_NEAR(measured("waves.amplitude"), 3, 1e-9);
     app->type("Waves Sum of value", "1");
     EXPECT_NEAR(measured("waves.energy"), 100 * 4.5 / 5.5, 1e-6);
+}
+
+TEST_P(Instruments, WavesOpensOnTheStrongestWaveThatIsNotFlat) {
+    showAlone(Array::of({8}, {13, 10, 7, 10, 13, 10, 7, 10}));
+    app->trigger("Waves");
+    EXPECT_EQ(measured("waves.cycles"), 2);
+    app->type("Waves Bin x value", "0");
+    EXPECT_NEAR(measured("waves.amplitude"), 10, 1e-9);
+}
+
+TEST_P(Instruments, AClickBesideASlidersGrooveMovesItThereInOneUndoStep) {
+    showAlone(noiseOf({100}));
+    app->trigger("FFT size");
+    auto* slider = app->find<QSlider>("FFT Size x slider");
+    QTest::mousePress(slider, Qt::LeftButton, {}, {slider->width() / 4, 0});
+    EXPECT_NEAR(slider->value(), slider->maximum() / 4.0, 1.5);
+    slider->setSliderPosition(0);
+    QTest::mouseRelease(slider, Qt::LeftButton, {}, {0, 0});
+    EXPECT_EQ(app->session().scene().options.fftSize, Shape{50});
+    EXPECT_FALSE(app->session().document().isInGesture());
+    EXPECT_EQ(app->session().document().undoStack()->count(), 1);
 }
 
 TEST_P(Instruments, ABrushedBinTakesItsTwinAlongInOneUndoStep) {

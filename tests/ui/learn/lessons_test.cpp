@@ -1,10 +1,14 @@
+#include "tests/ui/explore/file_dialog_answer.h"
 #include "tests/ui/explore/window_test.h"
+#include "ui/explore/explore_workspace.h"
+#include "ui/files/file_actions.h"
 #include "ui/kit/look/theme.h"
 #include "ui/learn/learn_workspace.h"
 
 #include <QLabel>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <QTabBar>
 #include <QTemporaryDir>
 #include <gmock/gmock.h>
 
@@ -70,7 +74,7 @@ TEST_P(Lessons, EachPlaysToItsEndAndStatesOnlyWhatIsSo) {
     }
     played.removeDuplicates();
     EXPECT_EQ(played, builtInLessons());
-    EXPECT_EQ(played.size(), 8);
+    EXPECT_GE(played.size(), 8);
 }
 
 TEST(LessonText, HasNoNumberThatGoesUnchecked) {
@@ -95,6 +99,8 @@ TEST_P(Lessons, NoticeWhatTheStudentDoesAndLeaveExploreAlone) {
     follow();
     EXPECT_EQ(app->find<QLabel>("Task state")->text(), "✓ Done");
     app->press(Qt::Key_PageDown);
+    EXPECT_EQ(app->find<QTabBar>("Steps")->tabText(0), "1 ✓");
+    EXPECT_EQ(app->find<QTabBar>("Steps")->tabText(1), "2");
     app->press(Qt::Key_PageDown);
     click("Convolution Correlate");
     EXPECT_TRUE(player().isDone());
@@ -121,6 +127,20 @@ TEST_P(Lessons, ATeachersOwnIsOpenedCheckedAndFollowedAsItIsEdited) {
     WindowDriver::waitUntil([&] { return player().step().text.front().contains('7'); });
     follow();
     EXPECT_EQ(app->banner().toStdString(), "");
+}
+
+TEST_P(Lessons, AStepIsHandedOutAsAProjectWithItsInstrument) {
+    enter();
+    app->choose("Lesson", "3  Circular against linear");
+    click("Show me");
+    const FileDialogAnswer answer(folder.filePath("padding.faltung"));
+    app->press(QKeySequence::Save);
+
+    app = std::make_unique<WindowDriver>(GetParam());
+    app->window().explore().files().open(Role::Signal, folder.filePath("padding.faltung"));
+    app->settle();
+    EXPECT_THAT(app->find<QLabel>("Instrument reading")->text().toStdString(),
+                HasSubstr("3 of 8 outputs wrong"));
 }
 
 TEST_P(Lessons, ABadOneIsRefusedWithItsCause) {

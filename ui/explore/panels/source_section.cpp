@@ -173,6 +173,7 @@ void SourceSection::showParameters() {
     }
     delete form()->takeRow(m_buttons).fieldItem;
     Document& document = m_session.document();
+    QWidget* lastStop = m_size;
     for (const Parameter& parameter : findGenerator(m_generator).parameters) {
         auto* field = add(parameter.label, new NumberField(parameter),
                           tr("On the command line: %1:%2=…").arg(m_generator.c_str(), parameter.name));
@@ -184,6 +185,7 @@ void SourceSection::showParameters() {
             });
         });
         m_fields.emplace_back(parameter.name, field);
+        lastStop = tabThrough(lastStop, field);
     }
     form()->addRow(m_buttons);
 }

@@ -313,9 +313,6 @@ Dataset Pipeline::exportStage(Stage stage, const SpectrumLayout& layout) {
         return resultDataset(signal, makeGeometry(signal.extent, unit.extent, {}), data, m_composer.axes(),
                              unit);
     }
-    if (stage == Stage::Restored) {
-        return m_restorer.exportRestored(*m_job.engine, m_composer);
-    }
     if (stage == Stage::Result) {
         const Options options = m_composer.fitted(m_job.scene.options);
         const auto result = [&] {

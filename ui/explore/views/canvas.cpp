@@ -177,6 +177,11 @@ void Canvas::redecorate() {
     update();
 }
 
+void Canvas::redecorate(int view) {
+    m_staleOverlays.set(view);
+    update();
+}
+
 void Canvas::initializeGL() {
     // Moving the widget to another window makes a new context, and CUDA must let go of the old one first.
     connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::releaseGl);

@@ -46,6 +46,7 @@ public:
     void addDecoration(Decoration decoration);
     /// Call when a decoration would paint differently.
     void redecorate();
+    void redecorate(int view);
 
     /// All that lies over and around one view's picture, but for the controls.
     void paintOverlay(QPainter& painter, const Tile& tile) const;

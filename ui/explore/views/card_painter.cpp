@@ -62,7 +62,9 @@ void paintColumnAxis(QPainter& painter, const Tile& tile, double line) {
 void paintLeftTick(QPainter& painter, const Tile& tile, double y, const QString& text) {
     const QPointF foot(tile.area.left(), y);
     painter.drawLine(foot, foot - QPointF(tickLength, 0));
-    drawLabel(painter, tile, foot - QPointF(tickLength + 2, 0), Qt::AlignLeft, text);
+    // The topmost label keeps clear of the axis's title.
+    const double highest = tile.area.top() + 0.25 * painter.fontMetrics().height();
+    drawLabel(painter, tile, {foot.x() - tickLength - 2, std::max(y, highest)}, Qt::AlignLeft, text);
 }
 
 QString paintRowAxis(QPainter& painter, const Tile& tile, double line) {

@@ -50,7 +50,7 @@ std::vector<Tile> layOutTiles(QSizeF canvas, double pixelRatio, const ViewSettin
     const auto count = static_cast<int>(views.size());
     const bool isPlot = frame->geometry.signal.rank == 1;
     // Curves want width, so a few of them are stacked where there is the height for it.
-    const int rows = count > 3 ? 2 : isPlot && canvas.height() > 11 * line * count ? count : 1;
+    const int rows = count > 3 ? 2 : isPlot && canvas.height() > 13 * line * count ? count : 1;
     const int columns = (count + rows - 1) / rows;
     const QSizeF card((canvas.width() - 2 * margin - (columns - 1) * gutter.width()) / columns,
                       (canvas.height() - 2 * margin - (rows - 1) * gutter.height()) / rows);

@@ -26,8 +26,8 @@ class PlotPainter {
 public:
     PlotPainter(QPainter& painter, const Panel& panel, const QRectF& area)
         : m_painter(painter), m_panel(panel), m_area(area), m_line(painter.fontMetrics().height()) {
-        m_low = panel.isLogarithmic ? INFINITY : 0;
-        m_high = -m_low;
+        m_low = panel.isLogarithmic ? INFINITY : panel.leastHeights.first;
+        m_high = panel.isLogarithmic ? -INFINITY : panel.leastHeights.second;
         for (const Series& series : panel.series) {
             for (const QPointF& point : series.points) {
                 m_low = std::fmin(m_low, warped(point.y() * series.scale));
@@ -102,7 +102,8 @@ private:
         const double to = warped(m_panel.span.second);
         const double spacing = (to - from) * (to < 100 ? 2 : 4) * m_line / m_area.width();
         for (const Tick& tick : ticks(from, to, std::max(spacing, m_panel.isLogarithmic ? 0.0 : 1.0))) {
-            if (labelsColumns) {
+            const double halfWidth = m_painter.fontMetrics().horizontalAdvance(tick.text) / 2.0;
+            if (labelsColumns && xOf(tick.value) + halfWidth <= m_area.right() + 2) {
                 drawCentred(m_painter, {xOf(tick.value), m_area.bottom() + 0.6 * m_line}, tick.text);
             }
         }
@@ -202,6 +203,10 @@ void Chart::paintEvent(QPaintEvent* /*event*/) {
     }
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    if (m_observation->panels.empty()) {
+        painter.setPen(theme().mutedText);
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_observation->summary);
+    }
     painter.setFont(theme().smallFont());
     const double line = painter.fontMetrics().height();
     const auto count = static_cast<int>(m_observation->panels.size());

@@ -33,6 +33,8 @@ struct Panel {
     /// What the horizontal axis spans, and a stretch of it to tint.
     std::pair<double, double> span;
     std::optional<std::pair<double, double>> band;
+    /// What the vertical axis spans at the least, so that it can hold still while the values change.
+    std::pair<double, double> leastHeights;
     /// On both axes.
     bool isLogarithmic = false;
 

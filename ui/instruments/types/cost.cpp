@@ -23,8 +23,9 @@ Observation observationOf(const std::vector<Cost>& costs, const Extent& extent, 
     const double ratio = direct.points.back().y() / fft.points.back().y();
     const std::optional<Index> crossover = crossoverOf(costs);
     const auto kernelOf = [&](Index side) { return shapeText(Shape(extent.rank, side)); };
-    return {.panels = {{.title = QObject::tr("Milliseconds for %1 samples, by the kernel's side")
-                                     .arg(shapeText(extent.spaceShape())),
+    return {.panels = {{.title = QObject::tr("Milliseconds for %1 samples, by the kernel's %2")
+                                     .arg(shapeText(extent.spaceShape()),
+                                          extent.rank == 1 ? QObject::tr("length") : QObject::tr("side")),
                         .series = {direct, fft},
                         .span = {0.9 * double(costs.front().side), 1.1 * double(last.side)},
                         .isLogarithmic = true}},

@@ -38,6 +38,13 @@ Region stretchOnView(const Geometry& geometry, const Region& footprint) {
                                               footprint.size + Index3{{0, 0, 2 * margin}}};
 }
 
+/// The lowest and highest product that sliding over these samples can give.
+std::pair<double, double> rangeOfProducts(const Field& samples, const Field& weights) {
+    const auto [low, high] = rangeOf(samples);
+    const auto [least, most] = rangeOf(weights);
+    return std::minmax({0.0, low * least, low * most, high * least, high * most});
+}
+
 std::vector<Panel> plotsOf(const Specimen& specimen, const SlidingSum& slide, Index channel) {
     const Geometry& geometry = specimen.geometry;
     const Region shown = stretchOnView(geometry, slide.footprint);
@@ -63,7 +70,8 @@ std::vector<Panel> plotsOf(const Specimen& specimen, const SlidingSum& slide, In
             {QObject::tr("Their products"),
              {seriesOf({}, 2, slide.products, 0, first)},
              spanOf(shown),
-             spanOf(slide.footprint)}};
+             spanOf(slide.footprint),
+             rangeOfProducts(around, slide.weights)}};
 }
 
 /// The kernel's weights as the opacity of an orange patch.

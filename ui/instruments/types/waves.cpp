@@ -1,6 +1,7 @@
 // A bin's own wave, and the signal built up from its waves.
 
 #include "core/scene/instruments/waves.h"
+#include "ui/explore/render/pipeline.h"
 #include "ui/instruments/instrument_panel.h"
 #include "ui/instruments/instrument_type.h"
 #include "ui/kit/look/theme.h"
@@ -69,12 +70,30 @@ Panel sumPanel(const Specimen& specimen, const Field& sum, const QString& title)
             {-0.5, double(signal.extent.size[2]) - 0.5}};
 }
 
+Field halfSpectrumIn(Workbench& workbench, const Index3& size) {
+    return workbench.read(Stage::SignalSpectrum, {{}, halved(size)}, {.isHalf = true, .isCentred = false});
+}
+
+/// Zero only where the signal has no other bin.
+Frequency strongestFrequency(Pipeline& pipeline) {
+    pipeline.requireResult();
+    const Index3& size = pipeline.frame().geometry.fftSize;
+    const Field half = halfSpectrumIn(*pipeline.workbench(), size);
+    for (const Index count : {1, 2}) {
+        for (const Index3& bin : firstWaves(half, size, WaveOrder::Strongest, count)) {
+            if (bin != Index3{}) {
+                return frequenciesOf(bin, size);
+            }
+        }
+    }
+    return {};
+}
+
 Observation read(const Specimen& specimen) {
     const Instrument& set = specimen.job.instrument;
     const Extent& extent = specimen.signal.extent;
     const Index3& size = specimen.geometry.fftSize;
-    const Field half = specimen.workbench.read(Stage::SignalSpectrum, {{}, halved(size)},
-                                               {.isHalf = true, .isCentred = false});
+    const Field half = halfSpectrumIn(specimen.workbench, size);
     const Index3 bin = nearestBin(set.frequency, size);
     const Frequency frequency = frequenciesOf(bin, size);
     const Wave wave = waveOf(half, size, bin, specimen.channelIn(extent));
@@ -132,6 +151,19 @@ public:
                                 adjust(
                                     [&](Instrument& set) { set.waveOrder = static_cast<WaveOrder>(index); });
                             })) {}
+
+    /// Bin zero is flat, and would be a poor first sight of a wave.
+    void takeUp() override {
+        session().worker().postAhead(
+            [this](Pipeline& pipeline) {
+                return [this, strongest = strongestFrequency(pipeline)] {
+                    adjust([&](Instrument& set) {
+                        set.frequency = set.frequency == Frequency{} ? strongest : set.frequency;
+                    });
+                };
+            },
+            [](const std::exception_ptr& /*the banner has it*/) {});
+    }
 
     void refresh() override {
         if (shownGeometry().fftSize.volume() == 0) {

@@ -81,7 +81,11 @@ std::vector<Panel> picturesOf(const Field& linear, const Tail& tail, Index chann
         pixels[i] = qRgb(mix(qRed(pixels[i]), orange.red()), mix(qGreen(pixels[i]), orange.green()),
                          mix(qBlue(pixels[i]), orange.blue()));
     }
-    return {tinted, picturePanel(QObject::tr("Error"), error, std::pair(-tail.largest, tail.largest))};
+    Panel blank = picturePanel({}, error, std::pair(-1.0, 1.0));
+    blank.title = QObject::tr("Error: none");
+    return {tinted, tail.largest > 0
+                        ? picturePanel(QObject::tr("Error"), error, std::pair(-tail.largest, tail.largest))
+                        : blank};
 }
 
 /// Keeps the linear result while only the FFT's size changes.

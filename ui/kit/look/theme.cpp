@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QFontDatabase>
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
@@ -120,6 +121,12 @@ QFont Theme::smallFont() const {
     return font;
 }
 
+QFont Theme::codeFont() const {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPixelSize(qRound(11 * magnification));
+    return font;
+}
+
 const Theme& theme() {
     return currentTheme();
 }
@@ -150,6 +157,7 @@ void applyTheme(const Theme& chosen) {
                                        {"@text", chosen.text},
                                        {"@muted", chosen.mutedText},
                                        {"@accent", chosen.accent},
+                                       {"@good", chosen.good},
                                        {"@warning", chosen.warning},
                                        {"@error", chosen.error}}) {
         sheet.replace(name, colour.name());

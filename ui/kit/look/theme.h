@@ -38,6 +38,8 @@ struct Theme {
 
     /// For ticks and captions.
     QFont smallFont() const;
+    /// For source code.
+    QFont codeFont() const;
 };
 
 const Theme& theme();

@@ -35,7 +35,7 @@ QColor fillOf(const layout::Cell& cell) {
 
 void paintLines(QPainter& painter, const QRectF& box, const QString& upper, const QString& lower) {
     QFont font = painter.font();
-    font.setPixelSize(10);
+    font.setPixelSize(qRound(10 * theme().magnification));
     painter.setFont(font);
     const double widest = std::max(painter.fontMetrics().horizontalAdvance(upper),
                                    painter.fontMetrics().horizontalAdvance(lower));

@@ -1,5 +1,7 @@
 #include "ui/lab/map/map_canvas.h"
 
+#include "ui/kit/look/theme.h"
+
 #include <QKeyEvent>
 
 #include <cmath>
@@ -7,12 +9,15 @@
 namespace faltung {
 namespace {
 
-constexpr int laneHeight = 68;
 constexpr int margin = 10;
 /// Up to this width a whole buffer is fitted into view; beyond it, the close-up shows a part.
 constexpr double narrowestFittedCell = 15;
 constexpr double usualCell = 24;
 constexpr double widestCell = 56;
+
+int laneHeight() {
+    return qRound(68 * theme().magnification);
+}
 
 Index smallestElement(const std::vector<layout::Lane>& lanes, int buffer) {
     Index bytes = 16;
@@ -43,17 +48,18 @@ void MapCanvas::followDocument() {
     if (m_place && m_place->lane >= std::ssize(lanes())) {
         m_place.reset();
     }
-    setMinimumHeight(static_cast<int>(lanes().size()) * laneHeight);
+    setMinimumHeight(static_cast<int>(lanes().size()) * laneHeight());
     update();
     emit placeChanged();
 }
 
 QRectF MapCanvas::overviewBox(int lane) const {
-    return {margin, lane * laneHeight + 21.0, width() - 2.0 * margin, 7};
+    return {margin, lane * laneHeight() + 21 * theme().magnification, width() - 2.0 * margin, 7};
 }
 
 QRectF MapCanvas::closeUpBox(int lane) const {
-    return {margin, lane * laneHeight + 32.0, width() - 2.0 * margin, 28};
+    return {margin, lane * laneHeight() + 32 * theme().magnification, width() - 2.0 * margin,
+            28 * theme().magnification};
 }
 
 MapCanvas::Range MapCanvas::overviewRange(int buffer) const {
@@ -64,7 +70,8 @@ MapCanvas::Range MapCanvas::overviewRange(int buffer) const {
 MapCanvas::Range MapCanvas::closeUpRange(int buffer) const {
     const auto element = static_cast<double>(smallestElement(lanes(), buffer));
     const double whole = overviewRange(buffer).bytesPerPixel;
-    Range range{0, whole <= element / narrowestFittedCell ? whole : element / usualCell};
+    Range range{0, whole <= element / narrowestFittedCell ? whole
+                                                          : element / (usualCell * theme().magnification)};
     if (const auto chosen = m_closeUps.find(buffer); chosen != m_closeUps.end()) {
         range = chosen->second;
     }
@@ -105,7 +112,7 @@ void MapCanvas::resetZoom() {
 }
 
 int MapCanvas::laneAt(double y) const {
-    const int lane = static_cast<int>(std::floor(y / laneHeight));
+    const int lane = static_cast<int>(std::floor(y / laneHeight()));
     return lane < std::ssize(lanes()) ? lane : -1;
 }
 
@@ -153,12 +160,24 @@ void MapCanvas::reveal(const MapPlace& place) {
                  static_cast<double>(access.offsetBytes + place.offset * access.element.bytes()));
     }
     setPlace(place);
-    emit wantsVisible({0, place.lane * laneHeight, width(), laneHeight});
+    emit wantsVisible({0, place.lane * laneHeight(), width(), laneHeight()});
 }
 
 void MapCanvas::reveal(const layout::Mark& mark) {
     if (const int lane = laneOf(mark); lane >= 0) {
         reveal(placeAt(lane, static_cast<double>(mark.firstByte)));
+    }
+}
+
+void MapCanvas::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::FontChange) {
+        followDocument();
+    }
+}
+
+void MapCanvas::focusInEvent(QFocusEvent* event) {
+    if (!m_place && !lanes().empty() && event->reason() != Qt::MouseFocusReason) {
+        reveal(MapPlace{});
     }
 }
 

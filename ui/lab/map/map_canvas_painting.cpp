@@ -29,7 +29,7 @@ void MapCanvas::paintEvent(QPaintEvent* event) {
     }
     painter.setOpacity(m_document.problem().isEmpty() ? 1 : 0.3);
     for (int lane = laneAt(event->rect().top()); lane >= 0 && lane < std::ssize(lanes()); ++lane) {
-        if (overviewBox(lane).top() - 24 > event->rect().bottom()) {
+        if (overviewBox(lane).top() - 24 * theme().magnification > event->rect().bottom()) {
             break;
         }
         const int buffer = lanes()[lane].access.buffer;
@@ -55,7 +55,9 @@ void MapCanvas::paintEvent(QPaintEvent* event) {
 void MapCanvas::paintTitle(QPainter& painter, int lane) const {
     const layout::Access& access = lanes()[lane].access;
     const layout::Buffer& buffer = m_document.map().setup().buffers[access.buffer];
-    const QRectF line(overviewBox(lane).topLeft() - QPointF(0, 19), QSizeF(overviewBox(lane).width(), 17));
+    const double height = 17 * theme().magnification;
+    const QRectF line(overviewBox(lane).topLeft() - QPointF(0, height + 2),
+                      QSizeF(overviewBox(lane).width(), height));
     const QString title =
         QString("%1. %2 ").arg(access.step + 1).arg(QString::fromStdString(lanes()[lane].title));
     QFont bold = font();

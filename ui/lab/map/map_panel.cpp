@@ -93,6 +93,7 @@ QString describe(const layout::Lane& lane, const layout::Cell& cell) {
 MapPanel::MapPanel(const LabDocument& document, QWidget* parent)
     : QWidget(parent), m_document(document), m_canvas(new MapCanvas(document)), m_readout(new QLabel) {
     auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setWidget(m_canvas);

@@ -2,7 +2,6 @@
 
 #include "ui/kit/look/theme.h"
 
-#include <QFontDatabase>
 #include <QPainter>
 #include <QTextBlock>
 
@@ -17,10 +16,7 @@ QColor colourOf(CodeEditor::Mark mark) {
 } // namespace
 
 CodeEditor::CodeEditor(QWidget* parent) : QPlainTextEdit(parent), m_gutter(new QWidget(this)) {
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPixelSize(11);
-    setFont(fixed);
-    setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
+    followTheme();
     setTabChangesFocus(true);
     setLineWrapMode(NoWrap);
     m_gutter->installEventFilter(this);
@@ -47,6 +43,20 @@ void CodeEditor::goToLine(int line) {
     setTextCursor(QTextCursor(document()->findBlockByNumber(line - 1)));
     centerCursor();
     setFocus();
+}
+
+void CodeEditor::followTheme() {
+    setFont(theme().codeFont());
+    setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
+    setMarks(m_marks);
+    placeGutter();
+}
+
+void CodeEditor::changeEvent(QEvent* event) {
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() == QEvent::StyleChange) {
+        QMetaObject::invokeMethod(this, &CodeEditor::followTheme, Qt::QueuedConnection);
+    }
 }
 
 void CodeEditor::resizeEvent(QResizeEvent* event) {

@@ -19,10 +19,12 @@ public:
     void goToLine(int line);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void followTheme();
     void placeGutter();
     void paintGutter();
 

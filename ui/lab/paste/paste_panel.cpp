@@ -8,9 +8,11 @@
 #include "ui/kit/side_panel.h"
 #include "ui/lab/paste/code_editor.h"
 
+#include <QClipboard>
 #include <QFile>
 #include <QFileDialog>
 #include <QFormLayout>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -31,7 +33,7 @@ constexpr std::size_t mostUnreadLines = 200;
 PastePanel::PastePanel(QWidget* parent)
     : QWidget(parent), m_editor(new CodeEditor), m_banner(new Banner), m_summary(plainLabel()),
       m_symbolArea(new QScrollArea), m_symbolForm(new QFormLayout), m_unreadList(new QListWidget),
-      m_mendButton(new QPushButton(tr("Replace the lines"))) {
+      m_mendButton(new QPushButton(tr("Replace the lines"))), m_copyButton(new QPushButton(tr("Copy"))) {
     m_editor->setAccessibleName(tr("Code"));
     m_editor->setPlaceholderText(
         tr("Paste C or CUDA code here: a whole file, or just the lines with cudaMalloc, "
@@ -46,6 +48,8 @@ PastePanel::PastePanel(QWidget* parent)
     auto* openButton = new QPushButton(tr("Open…"));
     openButton->setToolTip(tr("Read a source file. The file itself is never changed."));
 
+    m_copyButton->setToolTip(tr("Copy all of the code above, to paste it back into your program"));
+    m_symbolArea->setFocusPolicy(Qt::NoFocus);
     m_symbolForm->setContentsMargins({});
     m_symbolArea->setWidget(new QWidget);
     m_symbolArea->widget()->setLayout(m_symbolForm);
@@ -56,6 +60,7 @@ PastePanel::PastePanel(QWidget* parent)
     buttons->addWidget(openButton);
     buttons->addStretch();
     buttons->addWidget(m_mendButton);
+    buttons->addWidget(m_copyButton);
     auto* column = new QVBoxLayout(this);
     column->addWidget(m_editor, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_banner, m_summary, m_symbolArea, m_unreadList}) {
@@ -72,8 +77,15 @@ PastePanel::PastePanel(QWidget* parent)
         m_pause.start();
     });
     connect(m_mendButton, &QPushButton::clicked, this, &PastePanel::mendText);
-    connect(m_unreadList, &QListWidget::itemClicked, this,
-            [this](const QListWidgetItem* item) { m_editor->goToLine(item->data(Qt::UserRole).toInt()); });
+    connect(m_copyButton, &QPushButton::clicked, this, [this] {
+        QGuiApplication::clipboard()->setText(m_editor->toPlainText());
+        m_summary->setText(tr("The code is on the clipboard."));
+    });
+    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+        connect(m_unreadList, chosen, this, [this](const QListWidgetItem* item) {
+            m_editor->goToLine(item->data(Qt::UserRole).toInt());
+        });
+    }
     connect(openButton, &QPushButton::clicked, this, [this] {
         const QString filters = tr("C and CUDA (*.cu *.cuh *.c *.cpp *.cc *.h *.hpp);;All files (*)");
         if (const QString path = QFileDialog::getOpenFileName(this, tr("Open code"), {}, filters);
@@ -149,6 +161,7 @@ void PastePanel::present(Outcome outcome) {
     m_summary->setText(summary());
     m_summary->setVisible(!m_editor->document()->isEmpty());
     m_mendButton->setEnabled(m_outcome.mended.has_value());
+    m_copyButton->setEnabled(!m_editor->document()->isEmpty());
     if (!m_outcome.reading.setup.plans.empty()) {
         layout::Setup setup = m_outcome.reading.setup;
         setup.title = tr("Pasted code").toStdString();
@@ -182,6 +195,7 @@ void PastePanel::askFor(const std::vector<std::string>& missing) {
         QLabel* label = plainLabel(QString::fromStdString(name));
         label->setWordWrap(false);
         m_symbolForm->addRow(label, field);
+        tabThrough(m_editor, m_symbolArea);
     }
     const int rowHeight = m_mendButton->sizeHint().height() + 8;
     m_symbolArea->setFixedHeight(rowHeight * std::min(m_symbolForm->rowCount(), 4));
@@ -231,6 +245,11 @@ QString PastePanel::summary() const {
     if (!reading.unreadLines.empty()) {
         sentences << tr("The lines marked ? were not understood.");
     }
+    if (m_outcome.mended) {
+        sentences << tr("To mend the code, press Replace the lines.");
+    } else if (m_editor->toPlainText() == m_mendedText) {
+        sentences << tr("The lines are mended here only: copy the code back into your program.");
+    }
     return sentences.join(' ');
 }
 
@@ -238,6 +257,7 @@ void PastePanel::mendText() {
     QTextCursor cursor(m_editor->document());
     cursor.select(QTextCursor::Document);
     cursor.insertText(QString::fromStdString(*m_outcome.mended));
+    m_mendedText = m_editor->toPlainText();
 }
 
 } // namespace faltung

@@ -54,6 +54,9 @@ private:
     QFormLayout* m_symbolForm;
     QListWidget* m_unreadList;
     QPushButton* m_mendButton;
+    QPushButton* m_copyButton;
+    /// What the last replacing of lines left.
+    QString m_mendedText;
     std::map<std::string, QLineEdit*> m_symbolFields;
     QTimer m_pause;
     /// Only the newest reading is shown.

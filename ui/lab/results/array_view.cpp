@@ -2,6 +2,7 @@
 
 #include "ui/kit/look/theme.h"
 
+#include <QKeyEvent>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -38,9 +39,12 @@ QString complexText(const std::complex<double>& value, double noise, int digits,
 
 ArrayView::ArrayView(const QString& title, QWidget* parent) : QWidget(parent), m_title(title) {
     setMouseTracking(true);
+    setFocusPolicy(Qt::TabFocus);
+    setAccessibleDescription(tr("The arrow keys move from value to value."));
     setMinimumSize(90, 80);
     setAccessibleName(title);
     setObjectName(title);
+    connect(this, &ArrayView::hovered, this, &ArrayView::setHighlight);
 }
 
 void ArrayView::setPlane(Plane plane, const QString& emptyText) {
@@ -122,8 +126,9 @@ Value ArrayView::worstIn(const Region& block) const {
 
 void ArrayView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(rect(), Qt::AlignTop, fontMetrics().elidedText(m_title, Qt::ElideRight, width()));
+    painter.setPen(palette().color(hasFocus() ? QPalette::Highlight : QPalette::PlaceholderText));
+    const QString title = m_highlight < 0 ? m_title : m_title + ": " + textAt(m_highlight);
+    painter.drawText(rect(), Qt::AlignTop, fontMetrics().elidedText(title, Qt::ElideRight, width()));
     if (m_plane.rows == 0) {
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
         return;
@@ -140,7 +145,7 @@ void ArrayView::paintEvent(QPaintEvent* /*event*/) {
     } else {
         paintPicture(painter, cells);
     }
-    if (m_highlight >= 0) {
+    if (m_highlight >= 0 && m_highlight < m_plane.rows * m_plane.columns) {
         const auto [row, column] = std::div(m_highlight, cells.columns);
         painter.setPen(QPen(palette().color(QPalette::WindowText), 1.5));
         painter.drawRect(QRectF(cells.area.topLeft() + QPointF(static_cast<double>(column) * cell.width(),
@@ -228,6 +233,26 @@ void ArrayView::mouseMoveEvent(QMouseEvent* event) {
                    static_cast<Index>(at.x() / cells.area.width() * static_cast<double>(cells.columns));
     }
     emit hovered(position < m_plane.rows * m_plane.columns ? position : -1);
+}
+
+void ArrayView::keyPressEvent(QKeyEvent* event) {
+    const Index count = m_plane.rows * m_plane.columns;
+    const Index row = count > 0 ? grid().columns : 0;
+    const std::map<int, Index> steps{{Qt::Key_Left, -1},  {Qt::Key_Right, 1},     {Qt::Key_Up, -row},
+                                     {Qt::Key_Down, row}, {Qt::Key_Home, -count}, {Qt::Key_End, count}};
+    if (count == 0 || !steps.contains(event->key())) {
+        event->ignore();
+        return;
+    }
+    emit hovered(std::clamp<Index>(m_highlight + steps.at(event->key()), 0, count - 1));
+}
+
+void ArrayView::focusInEvent(QFocusEvent* /*event*/) {
+    emit hovered(m_plane.rows > 0 ? std::max<Index>(m_highlight, 0) : -1);
+}
+
+void ArrayView::focusOutEvent(QFocusEvent* /*event*/) {
+    emit hovered(-1);
 }
 
 void ArrayView::leaveEvent(QEvent* /*event*/) {

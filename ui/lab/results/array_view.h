@@ -39,12 +39,15 @@ public:
     QString textAt(Index position) const;
 
 signals:
-    /// With -1 when the pointer leaves.
+    /// By the mouse or the arrow keys; with -1 when they leave.
     void hovered(Index position);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:

@@ -8,7 +8,8 @@ namespace faltung {
 
 /// Wrapping plain text for a narrow column.
 QLabel* makeText(const QString& text, QPalette::ColorRole role = QPalette::WindowText);
-QLabel* makeHeading(const QString& text, const QColor& colour);
+/// `role` picks its colour in the style sheet: "mistake", "right" or "note".
+QLabel* makeHeading(const QString& text, const char* role);
 
 /// A finding's kind, message, fix and cited lines, in a QVBoxLayout that may be added to.
 QFrame* makeFindingCard(const layout::Finding& finding, int number);

@@ -1,8 +1,9 @@
 #include "ui/lab/results/findings_panel.h"
 
-#include "ui/kit/look/theme.h"
+#include "ui/kit/side_panel.h"
 #include "ui/lab/results/finding_card.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QPushButton>
 
@@ -44,7 +45,7 @@ void FindingsPanel::rebuild() {
             lines << "• " + QString::fromStdString(what);
         }
         lines << tr("• whether your program does what this set-up says");
-        column->addWidget(makeHeading(tr("Not checked"), theme().mutedText));
+        column->addWidget(makeHeading(tr("Not checked"), "note"));
         column->addWidget(makeText(lines.join('\n'), QPalette::PlaceholderText));
     } else {
         column->addWidget(makeText(m_document.problem()));
@@ -52,10 +53,14 @@ void FindingsPanel::rebuild() {
     column->addStretch();
 
     // The old page may hold the button whose click has led here.
+    if (isAncestorOf(QApplication::focusWidget())) {
+        setFocus();
+    }
     if (QWidget* old = takeWidget()) {
         old->deleteLater();
     }
     setWidget(page);
+    tabThrough(this, page);
 }
 
 QLayout* FindingsPanel::makeHeadline() {
@@ -66,7 +71,7 @@ QLayout* FindingsPanel::makeHeadline() {
                          : errors == 0 ? tr("No mistake found")
                          : errors == 1 ? tr("1 mistake")
                                        : tr("%1 mistakes").arg(errors);
-    QLabel* headline = makeHeading(text, isValid && errors == 0 ? theme().good : theme().error);
+    QLabel* headline = makeHeading(text, isValid && errors == 0 ? "right" : "mistake");
     headline->setObjectName("headline");
     auto* row = new QHBoxLayout;
     row->addWidget(headline, 1);

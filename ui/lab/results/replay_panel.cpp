@@ -188,7 +188,7 @@ void ReplayPanel::showMessage(const QString& message) {
     m_heading->setText(tr("<b>Replay</b>"));
     m_read->hide();
     m_plane->hide();
-    m_summary->setStyleSheet({});
+    setRole(m_summary, "");
     m_summary->setText(message);
     m_details->clear();
     for (ArrayView* view : m_views) {
@@ -227,8 +227,7 @@ void ReplayPanel::showComparison() {
     m_plane->setVisible(planes > 1);
     m_views[3]->setVisible(!comparison()->simulated.isNull());
     m_summary->setText(summaryOf(*comparison()));
-    m_summary->setStyleSheet(QString("font-weight: bold; color: %1;")
-                                 .arg((comparison()->isRight() ? theme().good : theme().error).name()));
+    setRole(m_summary, comparison()->isRight() ? "right" : "mistake");
     showPlane();
 }
 

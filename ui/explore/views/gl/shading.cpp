@@ -50,9 +50,11 @@ Ends realEnds(int view, const Frame& frame, const Shading& shading) {
     Ends ends{picture.range.low, picture.range.high};
     const Picture& signal = frame.views[signalView].picture.pixels ? frame.views[signalView].picture
                                                                    : frame.views[wipeSlot].picture;
-    // A photograph that is filtered at unit gain keeps its exposure: overshoot must not wash it out.
-    if (view == resultView && picture.request.stage != Stage::Difference && frame.facts.isPhotograph &&
-        signal.pixels &&
+    // A photograph that is filtered at unit gain keeps its exposure: overshoot must not wash it out. So does
+    // any restored picture, where a few sharpened peaks would leave the rest black.
+    const bool isPicture =
+        frame.facts.isPhotograph || (frame.restoration && shading.kind != Shading::Kind::Plot);
+    if (view == resultView && picture.request.stage != Stage::Difference && isPicture && signal.pixels &&
         (frame.restoration ? frame.restoration->hasUnitGain : std::abs(frame.facts.kernelSum - 1) < 0.02)) {
         ends = {std::max(ends.first, std::min(signal.range.low, 0.0)),
                 std::min(ends.second, signal.range.high)};

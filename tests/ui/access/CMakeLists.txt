@@ -1,0 +1,1 @@
+faltung_test(access_tests FOLDERS . LIBRARIES faltung_gui_main)

@@ -1,0 +1,121 @@
+// What is mostly done with the mouse, done with the keys alone.
+
+#include "tests/ui/explore/window_test.h"
+#include "ui/lab/results/array_view.h"
+#include "ui/learn/learn_workspace.h"
+
+#include <QApplication>
+#include <QLabel>
+#include <QtTest/QTest>
+#include <gmock/gmock.h>
+
+namespace faltung::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Keys : public WindowTest {
+protected:
+    /// Keys as QKeySequence names them, with spaces between.
+    void press(const QString& keys) {
+        for (const QString& key : keys.split(' ')) {
+            app->press({key});
+        }
+    }
+
+    void showBlank(const Shape& shape) {
+        const Extent extent = Extent::of(shape);
+        app->show(
+            sceneOf(Field::zeros(extent, Precision::Float32).values, Array::of(Shape(shape.size(), 1), {1})));
+    }
+};
+
+TEST_P(Keys, DrawALineAsOneUndoStep) {
+    showBlank({5, 5});
+    press("L K Left Space Right Right Space Escape");
+    const Field drawn = app->read(Stage::Signal);
+    for (Index i = 0; i < 25; ++i) {
+        EXPECT_EQ(drawn.values.at(i) > 0.5, i >= 11 && i <= 13) << i;
+    }
+    EXPECT_EQ(app->session().document().undoStack()->count(), 1);
+    EXPECT_FALSE(app->session().document().isInGesture());
+}
+
+TEST_P(Keys, SetTheHeightOfASampleInAPlot) {
+    showBlank({5});
+    press("S K Right Shift+Up Shift+Up Return");
+    EXPECT_THAT(app->read(Stage::Signal).values.toVector(), ElementsAre(0, 0, 0, testing::Gt(0.2), 0));
+}
+
+TEST_P(Keys, ReadAndPickABin) {
+    app->show(sceneOf(noiseOf({16}), Array::of({1}, {1})));
+    app->trigger("Waves");
+    press("K 4 Right Right Right Return");
+    EXPECT_EQ(app->session().frame().observation->measures.at("waves.cycles"), 3);
+    press("Right");
+    ASSERT_TRUE(app->session().frame().probe);
+    EXPECT_EQ(app->session().frame().probe->cell[2], 8 + 4);
+}
+
+TEST_P(Keys, CutOutAPsf) {
+    std::vector<double> sky(21 * 21, 10);
+    for (const auto& [offset, light] : {std::pair{0, 80}, {-1, 20}, {1, 20}, {-21, 20}, {21, 20}}) {
+        sky[10 * 21 + 10 + offset] += light;
+    }
+    app->show(sceneOf(Array::of({21, 21}, sky), Array::of({1, 1}, {1})));
+    press("U K Shift+Left Shift+Up Space Shift+Right Shift+Right Shift+Down Shift+Down Space");
+    EXPECT_TRUE(app->session().scene().deconvolution);
+    EXPECT_NEAR(std::ranges::max(app->read(Stage::Kernel).values.toVector()), 0.5, 1e-6);
+}
+
+TEST_P(Keys, LeaveNoDragOpenAndPanOnceThePointerIsAway) {
+    showBlank({64, 64});
+    press("K Space Right Tab");
+    EXPECT_FALSE(app->session().document().isInGesture());
+    press("K + Escape Right");
+    EXPECT_GT(app->session().settings().viewports[signalView].centre.x(), 0.5);
+    EXPECT_EQ(app->session().scene().signal.drawing.size(), 1);
+}
+
+TEST_P(Keys, ReachCellsThatAreOutOfView) {
+    showBlank({64, 64});
+    press("S + + K");
+    for (int i = 0; i < 20; ++i) {
+        press("Shift+Right");
+    }
+    press("Return");
+    EXPECT_GT(app->read(Stage::Signal).at({{0, 32, 63}}), 0);
+}
+
+TEST_P(Keys, GoToTheControlThatALessonAsksFor) {
+    press("Ctrl+2 PgDown PgDown Space");
+    EXPECT_TRUE(app->session().scene().options.correlate);
+}
+
+TEST_P(Keys, TabThroughAGeneratorsParametersWhereTheyStand) {
+    app->choose("Kernel Source", "Gaussian");
+    app->find("Kernel Source")->setFocus();
+    press("Tab");
+    EXPECT_EQ(QApplication::focusWidget()->accessibleName().toStdString(), "Kernel Sigma slider");
+}
+
+TEST_P(Keys, ReadTheLabsMapAndArrays) {
+    press("Ctrl+3");
+    app->find("Memory map")->setFocus(Qt::TabFocusReason);
+    press("Right Right");
+    EXPECT_THAT(app->find<QLabel>("The cell that is pointed at")->text().toStdString(),
+                HasSubstr("At byte 8 "));
+
+    auto* expected = app->find<ArrayView>("Expected");
+    WindowDriver::waitUntil([&] { return expected->textAt(0) == "1"; });
+    expected->setFocus(Qt::TabFocusReason);
+    press("Down Right");
+    EXPECT_THAT(app->window().findChild<QLabel*>("replayDetails")->text().toStdString(),
+                HasSubstr("Expected 6"));
+}
+
+FALTUNG_ON_EACH_ENGINE(Keys);
+
+} // namespace
+} // namespace faltung::test

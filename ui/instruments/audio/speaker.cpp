@@ -1,0 +1,103 @@
+#include "ui/instruments/audio/speaker.h"
+
+#include <QAudioDevice>
+#include <QAudioSink>
+#include <QBuffer>
+#include <QMediaDevices>
+#include <QThread>
+#include <QTimer>
+
+namespace faltung {
+
+namespace {
+
+QAudioFormat stereoAt(int sampleRate) {
+    QAudioFormat format;
+    format.setSampleFormat(QAudioFormat::Int16);
+    format.setChannelCount(2);
+    format.setSampleRate(sampleRate);
+    return format;
+}
+
+/// The device is fed from a thread of its own, because repainting the views would starve it.
+class DevicePlayback final : public Playback, QThread {
+public:
+    DevicePlayback(std::shared_ptr<const Sound> sound, const QAudioFormat& format)
+        : m_sound(std::move(sound)), m_format(format) {
+        start(HighPriority);
+    }
+
+    ~DevicePlayback() override {
+        requestInterruption();
+        wait();
+    }
+
+    double seconds() const override { return 1e-6 * double(m_microseconds); }
+    bool hasFailed() const override { return m_hasFailed; }
+    bool hasEnded() const override { return isFinished(); }
+
+protected:
+    void run() override {
+        constexpr qint64 leadMicroseconds = 200'000;
+        QByteArray bytes =
+            QByteArray::fromRawData(reinterpret_cast<const char*>(m_sound->samples.data()),
+                                    std::ssize(m_sound->samples) * qsizetype(sizeof(std::int16_t)));
+        QBuffer buffer(&bytes);
+        buffer.open(QIODevice::ReadOnly);
+        QAudioSink sink(m_device, m_format);
+        sink.setBufferSize(m_format.bytesForDuration(leadMicroseconds));
+        sink.start(&buffer);
+        QDeadlineTimer drained(QDeadlineTimer::Forever);
+        QTimer watch;
+        connect(&watch, &QTimer::timeout, &watch, [&] {
+            // What the device has taken runs ahead of what it has played.
+            m_microseconds = std::min(sink.processedUSecs(), sink.elapsedUSecs());
+            m_hasFailed = sink.error() != QAudio::NoError && sink.error() != QAudio::UnderrunError;
+            if (buffer.atEnd() && drained.isForever()) {
+                drained.setRemainingTime(2 * leadMicroseconds / 1000);
+            }
+            if (m_hasFailed || drained.hasExpired() || isInterruptionRequested()) {
+                quit();
+            }
+        });
+        watch.start(15);
+        exec();
+    }
+
+private:
+    std::shared_ptr<const Sound> m_sound;
+    QAudioFormat m_format;
+    QAudioDevice m_device = QMediaDevices::defaultAudioOutput();
+    std::atomic<qint64> m_microseconds = 0;
+    std::atomic<bool> m_hasFailed = false;
+};
+
+class SystemSpeaker final : public Speaker {
+public:
+    SystemSpeaker() {
+        QObject::connect(&m_devices, &QMediaDevices::audioOutputsChanged, &m_devices, [this] { onChange(); });
+    }
+
+    bool isConnected() const override { return !QMediaDevices::defaultAudioOutput().isNull(); }
+
+    int rateFor(double sampleRate) const override {
+        const QAudioDevice device = QMediaDevices::defaultAudioOutput();
+        return device.isFormatSupported(stereoAt(qRound(sampleRate))) ? qRound(sampleRate)
+                                                                      : device.preferredFormat().sampleRate();
+    }
+
+    std::unique_ptr<Playback> play(std::shared_ptr<const Sound> sound, int sampleRate) override {
+        return std::make_unique<DevicePlayback>(std::move(sound), stereoAt(sampleRate));
+    }
+
+private:
+    QMediaDevices m_devices;
+};
+
+} // namespace
+
+std::unique_ptr<Speaker> makeSystemSpeaker() {
+    return std::make_unique<SystemSpeaker>();
+}
+
+} // namespace faltung

@@ -1,0 +1,62 @@
+#include "ui/learn/hand_outs.h"
+
+#include "ui/explore/session.h"
+#include "ui/files/paths.h"
+#include "ui/files/prompts.h"
+#include "ui/kit/background.h"
+#include "ui/project/project.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QWidget>
+
+namespace faltung {
+
+QString saveLessonCopy(const QString& lessonPath, Session& session, QWidget* host) {
+    QString path = askSavePath(host, QObject::tr("Save a copy of this lesson"),
+                               QFileInfo(lessonPath).fileName(), QObject::tr("Lessons (*.lesson.json)"))
+                       .path;
+    if (path.isEmpty()) {
+        return {};
+    }
+    QFile original(lessonPath);
+    QSaveFile copy(path);
+    if (original.open(QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly) &&
+        copy.write(original.readAll()) >= 0 && copy.commit()) {
+        return path;
+    }
+    emit session.notice(QObject::tr("Cannot save the copy: %1.")
+                            .arg(original.isOpen() ? copy.errorString() : original.errorString()));
+    return {};
+}
+
+void saveStepAsProject(const QString& title, Session& session, QWidget* host,
+                       const std::function<void(const QString& path)>& saved) {
+    const QString name =
+        title.toLower()
+            .split(QRegularExpression(R"(\W+)", QRegularExpression::UseUnicodePropertiesOption),
+                   Qt::SkipEmptyParts)
+            .join('-');
+    const QString path = askSavePath(host, QObject::tr("Save this step as a project"), name,
+                                     QObject::tr("Faltung projects (*.%1)").arg(projectEnding))
+                             .path;
+    if (path.isEmpty()) {
+        return;
+    }
+    Project project{session.scene(), session.settings()};
+    // Explore has no control that would bring the other views back.
+    project.views.chosenViews.clear();
+    runInBackground(
+        &session,
+        [project, path] {
+            writeProject(pathOf(path), project);
+            return path;
+        },
+        saved,
+        [&session](const std::exception_ptr& failure) {
+            emit session.notice(QObject::tr("Not saved. %1").arg(messageOf(failure)));
+        });
+}
+
+} // namespace faltung
