@@ -33,9 +33,10 @@ DeconvolutionSection::DeconvolutionSection(Session& session, ToolBar& tools, QWi
         tr("Drag a box around a star or a bead, with background all round, to deconvolve by it."), {"U"},
         std::move(tool));
     addSettings();
-    addPsfButton(cutOut);
     addProgress();
     addOutcome();
+    addPsfRow(cutOut);
+    addSaveButtons();
     connect(&session, &Session::changed, this, &DeconvolutionSection::refresh);
     refresh();
 }
@@ -80,9 +81,18 @@ void DeconvolutionSection::addSettings() {
     });
 }
 
-/// The tool's icon alone would be found by few.
-void DeconvolutionSection::addPsfButton(QAction* tool) {
-    m_cutOut = add({}, new QPushButton(tool->icon(), tool->text()), tool->toolTip());
+/// A button for the tool, whose icon alone few would find, and then what to do or what was done. They share a
+/// row that always shows, because Qt 6.4 lets a hidden full-width row flatten one that takes its place.
+void DeconvolutionSection::addPsfRow(QAction* tool) {
+    m_cutOut = new QPushButton(tool->icon(), tool->text());
+    describe(m_cutOut, tool->text(), tool->toolTip());
+    m_account = plainLabel();
+    m_account->setProperty("role", "muted");
+    describe(m_account, tr("About the PSF"), tr("How the kernel is cut out"));
+    auto* column = new QVBoxLayout;
+    column->addWidget(m_cutOut);
+    column->addWidget(m_account);
+    form()->addRow(column);
     connect(m_cutOut, &QPushButton::clicked, tool, &QAction::trigger);
     connect(tool, &QAction::toggled, this, [this](bool isInHand) {
         m_isCuttingOut = isInHand;
@@ -112,9 +122,6 @@ void DeconvolutionSection::addOutcome() {
     m_residual = add(tr("Residual"), plainLabel(),
                      tr("The root mean square of the signal less the blurred result. Once it is down to the "
                         "noise, going further only fits the noise."));
-    m_account = add({}, plainLabel(), tr("How the kernel was cut out"));
-    m_account->setProperty("role", "muted");
-    addSaveButtons();
 }
 
 void DeconvolutionSection::addSaveButtons() {
@@ -195,8 +202,8 @@ void DeconvolutionSection::refresh() {
                                                           {m_saving, true}}) {
         showRow(control, isOn && applies);
     }
-    showRow(m_cutOut, account.isEmpty() && !m_isCuttingOut);
-    showRow(m_account, account.isEmpty() ? m_isCuttingOut : isOn);
+    m_cutOut->setVisible(account.isEmpty() && !m_isCuttingOut);
+    m_account->setVisible(account.isEmpty() ? m_isCuttingOut : isOn);
 }
 
 void DeconvolutionSection::showReport(const Frame& frame) {

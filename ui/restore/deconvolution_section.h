@@ -26,9 +26,9 @@ signals:
 
 private:
     void addSettings();
-    void addPsfButton(QAction* tool);
     void addProgress();
     void addOutcome();
+    void addPsfRow(QAction* tool);
     void addSaveButtons();
     void edit(const QString& text, const std::function<void(Deconvolution&)>& change);
     void chooseMethod(int index);

@@ -100,6 +100,10 @@ protected:
             if (nameOf(control).isEmpty()) {
                 faults.push_back(what + " has no name");
             }
+            if (!control->parentWidget()->rect().contains(control->geometry().center()) &&
+                !control->parentWidget()->objectName().endsWith("viewport")) {
+                faults.push_back(what + " has no room");
+            }
             if (control->isEnabled() && !stops.contains(control) &&
                 (tool == nullptr || !inMenus.contains(tool->defaultAction()))) {
                 faults.push_back(what + " is out of the keyboard's reach");

@@ -1,6 +1,7 @@
 // What is mostly done with the mouse, done with the keys alone.
 
 #include "tests/ui/explore/window_test.h"
+#include "ui/instruments/chart/observation.h"
 #include "ui/lab/results/array_view.h"
 #include "ui/learn/learn_workspace.h"
 

@@ -120,7 +120,7 @@ TEST_P(Restoring, ABeadIsCutOutOfACurveAndOutOfAVolume) {
 
 TEST_P(Restoring, AFitsSignalIsSavedAsFitsAndSoIsItsPsf) {
     showStars();
-    app->click("Deconvolution Cut out a PSF");
+    app->click("Cut out a PSF");
     app->drag({app->cellPosition(signalView, 29, 17), app->cellPosition(signalView, 53, 41)});
     for (const auto& [button, stage] :
          {std::pair{"Save result…", Stage::Restored}, {"Save PSF…", Stage::Kernel}}) {

@@ -91,7 +91,8 @@ QString describe(const layout::Lane& lane, const layout::Cell& cell) {
 } // namespace
 
 MapPanel::MapPanel(const LabDocument& document, QWidget* parent)
-    : QWidget(parent), m_document(document), m_canvas(new MapCanvas(document)), m_readout(new QLabel) {
+    : QWidget(parent), m_document(document), m_canvas(new MapCanvas(document)), m_readout(new QLabel),
+      m_target(new QLineEdit) {
     auto* scroller = new QScrollArea;
     scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidgetResizable(true);
@@ -107,7 +108,7 @@ MapPanel::MapPanel(const LabDocument& document, QWidget* parent)
     m_readout->setAlignment(Qt::AlignTop);
     m_readout->setContentsMargins(10, 2, 10, 0);
     m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_readout->setFixedHeight(3 * fontMetrics().lineSpacing() + 6);
+    fitToFont();
     m_readout->setTextInteractionFlags(Qt::TextSelectableByMouse);
     connect(m_canvas, &MapCanvas::placeChanged, this, &MapPanel::showPlace);
 
@@ -118,7 +119,19 @@ MapPanel::MapPanel(const LabDocument& document, QWidget* parent)
     column->addWidget(scroller, 1);
     column->addLayout(makeLegend());
     column->addWidget(m_readout);
+    fitToFont();
     showPlace();
+}
+
+void MapPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::FontChange) {
+        fitToFont();
+    }
+}
+
+void MapPanel::fitToFont() {
+    m_readout->setFixedHeight(3 * fontMetrics().lineSpacing() + 6);
+    m_target->setFixedWidth(fontMetrics().horizontalAdvance(m_target->placeholderText()) + 20);
 }
 
 void MapPanel::reveal(const layout::Mark& mark) {
@@ -130,15 +143,14 @@ QLayout* MapPanel::makeToolRow() {
     row->setContentsMargins(10, 0, 10, 0);
     row->addWidget(new QLabel(tr("<b>Memory map</b>")), 1);
 
-    auto* target = new QLineEdit;
-    target->setObjectName("goTo");
-    target->setPlaceholderText(tr("Go to 2, 1 or byte 96"));
-    target->setAccessibleName(tr("Go to an element or a byte"));
-    target->setToolTip(
+    m_target->setObjectName("goTo");
+    m_target->setPlaceholderText(tr("Go to 2, 1 or byte 96"));
+    m_target->setAccessibleName(tr("Go to an element or a byte"));
+    m_target->setToolTip(
         tr("An index, with the signal first in a batch, or a byte, in the step that you pointed at last"));
-    target->setFixedWidth(fontMetrics().horizontalAdvance(target->placeholderText()) + 20);
-    connect(target, &QLineEdit::textEdited, this, &MapPanel::goTo);
-    row->addWidget(target);
+
+    connect(m_target, &QLineEdit::textEdited, this, &MapPanel::goTo);
+    row->addWidget(m_target);
 
     const auto addButton = [&](const QString& text, const QString& name,
                                const std::function<void()>& onClick) {

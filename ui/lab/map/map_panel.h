@@ -20,7 +20,11 @@ public:
 
     void reveal(const layout::Mark& mark);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void fitToFont();
     QLayout* makeToolRow();
     void showPlace();
     void goTo(const QString& text);
@@ -28,6 +32,7 @@ private:
     const LabDocument& m_document;
     MapCanvas* m_canvas;
     QLabel* m_readout;
+    QLineEdit* m_target;
 };
 
 } // namespace faltung

@@ -235,6 +235,12 @@ void ArrayView::mouseMoveEvent(QMouseEvent* event) {
     emit hovered(position < m_plane.rows * m_plane.columns ? position : -1);
 }
 
+void ArrayView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        m_picture = {};
+    }
+}
+
 void ArrayView::keyPressEvent(QKeyEvent* event) {
     const Index count = m_plane.rows * m_plane.columns;
     const Index row = count > 0 ? grid().columns : 0;

@@ -70,7 +70,8 @@ protected:
 TEST_F(LabPanels, PastedCodeIsAskedAboutCheckedAndMended) {
     lab.open(write("fft.cu", snippet));
     QTest::keyClicks(find<QLineEdit>("NY"), "64");
-    ASSERT_TRUE(comesToShow("+ cudaMalloc(&bins, 1056 * sizeof(cufftComplex));"));
+    EXPECT_THAT(find<QTextEdit>("Line 1")->toPlainText().toStdString(),
+                testing::EndsWith("+ cudaMalloc(&bins, 1056 * sizeof(cufftComplex));"));
     EXPECT_EQ(find<QListWidget>("Lines that were not understood")->item(0)->text(),
               "2: what <b>is</b> wrong here?");
 
