@@ -68,7 +68,13 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     connect(m_export, &ExportActions::saved, this, confirm);
     connect(m_export, &ExportActions::copied, this,
             [this] { emit hintChanged(tr("The code is on the clipboard.")); });
-    setFocusProxy(m_session.canvas());
+}
+
+/// A focus proxy would have the Tab key skip the controls that come before the canvas.
+void ExploreWorkspace::focusInEvent(QFocusEvent* /*event*/) {
+    if (m_session.canvas() != nullptr) {
+        m_session.canvas()->setFocus();
+    }
 }
 
 ExploreWorkspace::~ExploreWorkspace() {

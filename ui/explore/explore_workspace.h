@@ -26,6 +26,9 @@ public:
     Session& session() { return m_session; }
     FileActions& files() { return *m_files; }
 
+protected:
+    void focusInEvent(QFocusEvent* event) override;
+
 private:
     Session m_session;
     FileActions* m_files;

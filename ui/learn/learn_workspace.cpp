@@ -50,7 +50,6 @@ LearnWorkspace::LearnWorkspace(EngineHost& engines, QWidget* parent) : Workspace
     // An editor may empty or replace the file before it has written the new one.
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this,
             [this](const QString& path) { QTimer::singleShot(200, this, [this, path] { open(path); }); });
-    setFocusProxy(m_session.canvas());
 }
 
 LearnWorkspace::~LearnWorkspace() {
@@ -156,6 +155,13 @@ void LearnWorkspace::showEvent(QShowEvent* /*event*/) {
         }
         m_player.start(m_lessons.front(), 0);
         fitPanel();
+    }
+}
+
+/// A focus proxy would have the Tab key skip the lesson's panel.
+void LearnWorkspace::focusInEvent(QFocusEvent* /*event*/) {
+    if (m_player.lesson()) {
+        focusTask();
     }
 }
 

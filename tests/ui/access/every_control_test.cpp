@@ -67,10 +67,11 @@ QList<QAction*> actionsUnder(const QWidget* menu) {
     return actions;
 }
 
-/// Presses Tab until it comes round.
+/// Presses Tab until it comes round. In a table it never does, as each cell makes a new editor.
 QSet<const QWidget*> tabStopsOf(QWidget* window) {
-    QSet<const QWidget*> stops;
-    for (int repeats = 0; repeats < 3;) {
+    QSet<const QWidget*> stops{window->focusWidget()};
+    const qsizetype mostStops = window->findChildren<QWidget*>().size();
+    for (int repeats = 0; repeats < 3 && stops.size() <= mostStops;) {
         QTest::keyClick(window->focusWidget() != nullptr ? window->focusWidget() : window, Qt::Key_Tab);
         repeats = stops.contains(window->focusWidget()) ? repeats + 1 : 0;
         stops << window->focusWidget();

@@ -108,7 +108,6 @@ MapPanel::MapPanel(const LabDocument& document, QWidget* parent)
     m_readout->setAlignment(Qt::AlignTop);
     m_readout->setContentsMargins(10, 2, 10, 0);
     m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    fitToFont();
     m_readout->setTextInteractionFlags(Qt::TextSelectableByMouse);
     connect(m_canvas, &MapCanvas::placeChanged, this, &MapPanel::showPlace);
 
