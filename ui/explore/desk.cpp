@@ -9,6 +9,7 @@
 #include "ui/kit/banner.h"
 #include "ui/kit/engine_host.h"
 #include "ui/kit/number_text.h"
+#include "ui/kit/workspace.h"
 
 #include <QLabel>
 
@@ -62,10 +63,15 @@ Desk::Desk(Session& session, QWidget* parent)
     connect(&session, &Session::notice, m_banner, &Banner::setMessage);
 }
 
-QWidget* Desk::makeExcuse() {
+Desk* Desk::makeFor(Workspace& workspace, Session& session) {
+    auto* layout = new QVBoxLayout(&workspace);
+    layout->setContentsMargins({});
     const QString problem = openGlProblem();
     if (problem.isEmpty()) {
-        return nullptr;
+        auto* desk = new Desk(session);
+        connect(desk, &Desk::statusChanged, &workspace, &Workspace::statusChanged);
+        connect(desk, &Desk::hintChanged, &workspace, &Workspace::hintChanged);
+        return desk;
     }
     QLabel* message =
         plainLabel(tr("The views need OpenGL 3.3, and %1.\n\n"
@@ -73,7 +79,8 @@ QWidget* Desk::makeExcuse() {
                       "The layout lab and the commands work as they are: see faltung --help.")
                        .arg(problem));
     message->setAlignment(Qt::AlignCenter);
-    return message;
+    layout->addWidget(message);
+    return nullptr;
 }
 
 void Desk::refresh() {

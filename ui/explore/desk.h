@@ -8,6 +8,7 @@ class Banner;
 class Bench;
 class Session;
 class ToolBar;
+class Workspace;
 
 /// The middle of a workspace: the tools, the banner, a session's views and the instruments under them.
 class Desk : public QWidget {
@@ -17,8 +18,9 @@ public:
     /// It must go before the session does.
     explicit Desk(Session& session, QWidget* parent = nullptr);
 
-    /// What to show in a desk's place on a machine that cannot draw one; null on any other.
-    static QWidget* makeExcuse();
+    /// Gives a workspace an empty layout, and a desk to put into it that speaks to its status bar. On a
+    /// machine that cannot draw one, the workspace shows why, and the result is null.
+    static Desk* makeFor(Workspace& workspace, Session& session);
 
     ToolBar& tools() { return *m_tools; }
     Bench& bench() { return *m_bench; }

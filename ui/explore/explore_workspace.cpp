@@ -20,13 +20,10 @@ namespace faltung {
 
 ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     : Workspace(parent), m_session(engines), m_files(new FileActions(m_session, this)) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    if (QWidget* excuse = Desk::makeExcuse()) {
-        layout->addWidget(m_body = excuse);
+    m_desk = Desk::makeFor(*this, m_session);
+    if (m_desk == nullptr) {
         return;
     }
-    m_desk = new Desk(m_session);
     m_sources = new SidePanel;
     for (const Role role : {Role::Signal, Role::Kernel}) {
         auto* section = new SourceSection(m_session, role, m_files->openAction(role));
@@ -46,7 +43,7 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
     splitter->addWidget(m_desk);
     splitter->addWidget(m_inspector);
     splitter->setStretchFactor(1, 1);
-    layout->addWidget(m_body = splitter);
+    layout()->addWidget(m_body = splitter);
 
     m_export = new ExportActions(m_session, this);
     m_viewActions = makeViewActions(m_session, this) << m_desk->pointAction();
@@ -60,8 +57,6 @@ ExploreWorkspace::ExploreWorkspace(EngineHost& engines, QWidget* parent)
         m_viewActions << action;
     }
     m_viewActions << m_desk->bench().menuAction();
-    connect(m_desk, &Desk::statusChanged, this, &Workspace::statusChanged);
-    connect(m_desk, &Desk::hintChanged, this, &Workspace::hintChanged);
     const auto confirm = [this](const QString& path) { emit hintChanged(tr("Saved %1").arg(path)); };
     connect(m_files, &FileActions::saved, this, confirm);
     connect(deconvolution, &DeconvolutionSection::saved, this, confirm);

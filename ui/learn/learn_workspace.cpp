@@ -24,13 +24,10 @@
 namespace faltung {
 
 LearnWorkspace::LearnWorkspace(EngineHost& engines, QWidget* parent) : Workspace(parent), m_session(engines) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    if (QWidget* excuse = Desk::makeExcuse()) {
-        layout->addWidget(m_body = excuse);
+    m_desk = Desk::makeFor(*this, m_session);
+    if (m_desk == nullptr) {
         return;
     }
-    m_desk = new Desk(m_session);
     m_desk->tools().hide();
     m_desk->bench().hideTabs();
     auto* splitter = new QSplitter;
@@ -39,11 +36,9 @@ LearnWorkspace::LearnWorkspace(EngineHost& engines, QWidget* parent) : Workspace
     splitter->addWidget(makePanel());
     splitter->addWidget(m_desk);
     splitter->setStretchFactor(1, 1);
-    layout->addWidget(m_body = splitter);
+    layout()->addWidget(m_body = splitter);
     makeActions();
 
-    connect(m_desk, &Desk::statusChanged, this, &Workspace::statusChanged);
-    connect(m_desk, &Desk::hintChanged, this, &Workspace::hintChanged);
     connect(&m_player, &LessonPlayer::stepStarted, this, &LearnWorkspace::showStep);
     connect(&m_player, &LessonPlayer::measured, this, &LearnWorkspace::showProgress);
     connect(&m_player, &LessonPlayer::misstated, &m_session, &Session::notice);
