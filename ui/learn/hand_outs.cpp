@@ -38,9 +38,9 @@ void saveStepAsProject(const QString& title, Session& session, QWidget* host,
             .split(QRegularExpression(R"(\W+)", QRegularExpression::UseUnicodePropertiesOption),
                    Qt::SkipEmptyParts)
             .join('-');
-    const QString path = askSavePath(host, QObject::tr("Save this step as a project"), name,
-                                     QObject::tr("Faltung projects (*.%1)").arg(projectEnding))
-                             .path;
+    QString path = askSavePath(host, QObject::tr("Save this step as a project"), name,
+                               QObject::tr("Faltung projects (*.%1)").arg(projectEnding))
+                       .path;
     if (path.isEmpty()) {
         return;
     }

@@ -12,6 +12,7 @@
 #include <QDialog>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace faltung {
@@ -109,6 +110,19 @@ private:
     QSize m_size{0, 0};
 };
 
+/// Tells a screen reader which cell is being typed into.
+class NamingDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& option,
+                          const QModelIndex& index) const override {
+        QWidget* editor = QStyledItemDelegate::createEditor(parent, option, index);
+        editor->setAccessibleName(tr("Row %1, column %2").arg(index.row()).arg(index.column()));
+        return editor;
+    }
+};
+
 } // namespace
 
 void showNumberTable(Session& session, Role role, QWidget* parent) {
@@ -130,6 +144,7 @@ void showNumberTable(Session& session, Role role, QWidget* parent) {
     table->setAccessibleName(QObject::tr("Numbers"));
     auto* model = new NumberModel(session, role, table);
     table->setModel(model);
+    table->setItemDelegate(new NamingDelegate(table));
     table->horizontalHeader()->setDefaultSectionSize(table->fontMetrics().horizontalAdvance("−0.000000"));
     table->setCurrentIndex(model->index(0, 0));
     table->addAction({}, QKeySequence::Paste, table, [=] {

@@ -6,6 +6,7 @@
 #include "ui/lab/map/map_canvas.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollArea>
