@@ -52,7 +52,9 @@ protected:
         connect(&watch, &QTimer::timeout, &watch, [&] {
             // What the device has taken runs ahead of what it has played.
             m_microseconds = std::min(sink.processedUSecs(), sink.elapsedUSecs());
-            m_hasFailed = sink.error() != QAudio::NoError && sink.error() != QAudio::UnderrunError;
+            const auto error = sink.error();
+            m_hasFailed =
+                error == QAudio::OpenError || error == QAudio::IOError || error == QAudio::FatalError;
             if (buffer.atEnd() && drained.isForever()) {
                 drained.setRemainingTime(2 * leadMicroseconds / 1000);
             }
