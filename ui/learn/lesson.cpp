@@ -204,6 +204,11 @@ QStringList builtInLessons() {
     for (const QFileInfo& file : QDir(":/lessons").entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
         paths << file.filePath();
     }
+    // By name alone, 10 would come before 2.
+    std::ranges::stable_sort(paths, {}, [](const QString& path) {
+        const int number = QFileInfo(path).fileName().section('-', 0, 0).toInt();
+        return number > 0 ? number : INT_MAX;
+    });
     return paths;
 }
 
