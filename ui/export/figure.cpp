@@ -1,12 +1,14 @@
 #include "ui/export/figure.h"
 
+#include "core/data/io/output_file.h"
 #include "ui/explore/render/pipeline.h"
 #include "ui/explore/views/canvas.h"
 #include "ui/export/sheet.h"
+#include "ui/files/paths.h"
 #include "ui/kit/background.h"
 
+#include <QBuffer>
 #include <QPointer>
-#include <QSaveFile>
 
 namespace faltung {
 
@@ -75,10 +77,11 @@ void FigureWriter::store(const QString& path, const std::function<bool(QIODevice
     runInBackground(
         this,
         [path, encode] {
-            QSaveFile file(path);
-            if (!file.open(QIODevice::WriteOnly) || !encode(file) || !file.commit()) {
-                throw Error((path + ": " + file.errorString()).toStdString());
+            QBuffer file;
+            if (!file.open(QIODevice::WriteOnly) || !encode(file)) {
+                throw OutOfMemory("there is not enough memory to encode it");
             }
+            writeBytes(pathOf(path), {file.data().constData(), static_cast<std::size_t>(file.size())});
             return path;
         },
         [this](const QString& done) { emit written(done); },

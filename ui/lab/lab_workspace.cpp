@@ -1,5 +1,6 @@
 #include "ui/lab/lab_workspace.h"
 
+#include "core/data/io/output_file.h"
 #include "core/layout/code/program.h"
 #include "core/layout/setup_file.h"
 #include "core/layout/setup_json.h"
@@ -18,12 +19,12 @@
 #include <QClipboard>
 #include <QDragEnterEvent>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QSaveFile>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QToolButton>
@@ -226,11 +227,10 @@ bool LabWorkspace::save(const QString& path) {
                                  .arg(m_document.problem()));
         return false;
     }
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) ||
-        file.write(QByteArray::fromStdString(layout::setupToJson(m_document.setup()))) < 0 ||
-        !file.commit()) {
-        m_banner->setMessage(tr("%1 was not saved: %2").arg(path, file.errorString()));
+    try {
+        writeBytes(path.toStdU16String(), layout::setupToJson(m_document.setup()));
+    } catch (const Error& error) {
+        m_banner->setMessage(tr("Not saved. %1").arg(error.what()));
         return false;
     }
     m_kept = m_document.setup();

@@ -76,6 +76,10 @@ void Recovery::finish(const QString& failure, qint64 milliseconds) {
     if (!std::exchange(m_hasFailed, !failure.isEmpty()) && m_hasFailed) {
         emit failed(tr("Your work would not survive a crash, so save it soon. %1").arg(failure));
     }
+    if (m_hasFailed) {
+        // There may be room again before the next change.
+        noteChange();
+    }
     emit updated();
 }
 

@@ -1,6 +1,7 @@
 #include "core/data/io/output_file.h"
 
 #include "core/data/io/input_file.h"
+#include "core/data/io/naming.h"
 
 #include <fmt/format.h>
 #include <random>
@@ -9,13 +10,11 @@ namespace faltung {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-[[noreturn]] void failToWrite() {
-    throw Error("cannot write: " + std::generic_category().message(errno));
+void failToWrite(const std::string& complaint) {
+    const bool isOfTheDisk =
+        errno == ENOSPC || errno == EFBIG || errno == EIO || errno == EACCES || errno == EROFS;
+    throw Error("cannot write: " + (isOfTheDisk ? std::generic_category().message(errno) : complaint));
 }
-
-} // namespace
 
 void OutputFile::check(const Path& path) {
     const Path folder = fs::absolute(path).parent_path();
@@ -37,6 +36,7 @@ OutputFile::OutputFile(const Path& path) : m_ending(endingOf(path)) {
     m_target = fs::weakly_canonical(fs::absolute(path));
     std::random_device random;
     m_temporaryPath = m_target.parent_path() / fmt::format(".faltung-{:08x}{:08x}.part", random(), random());
+    errno = 0;
 }
 
 OutputFile::~OutputFile() {
@@ -50,7 +50,7 @@ void OutputFile::write(const void* data, Index bytes) {
         m_stream.open(m_temporaryPath, std::ios::binary);
     }
     if (!m_stream.write(static_cast<const char*>(data), bytes)) {
-        failToWrite();
+        failToWrite(std::generic_category().message(errno));
     }
 }
 
@@ -58,7 +58,7 @@ void OutputFile::commit() {
     if (m_stream.is_open()) {
         m_stream.close();
         if (!m_stream) {
-            failToWrite();
+            failToWrite(std::generic_category().message(errno));
         }
     }
     if (const auto old = fs::status(m_target); exists(old)) {
@@ -67,6 +67,14 @@ void OutputFile::commit() {
         fs::permissions(m_temporaryPath, old.permissions(), ignored);
     }
     fs::rename(m_temporaryPath, m_target);
+}
+
+void writeBytes(const Path& path, std::string_view bytes) {
+    naming(path, [&] {
+        OutputFile file(path);
+        file.write(bytes);
+        file.commit();
+    });
 }
 
 } // namespace faltung

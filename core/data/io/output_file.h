@@ -34,4 +34,12 @@ private:
     std::ofstream m_stream;
 };
 
+/// The file appears whole or not at all, and a failure names it. QSaveFile is no substitute: in Qt 6.4
+/// it takes a disk that fills under its last buffer for a success.
+void writeBytes(const Path& path, std::string_view bytes);
+
+/// Throws Error. The cause is the system's, such as a full disk, if it has given one on this thread since
+/// the OutputFile was made; otherwise it is a library's `complaint`.
+[[noreturn]] void failToWrite(const std::string& complaint);
+
 } // namespace faltung

@@ -32,7 +32,7 @@ void File::check(int status) const {
     std::array<char, FLEN_STATUS> cause{};
     fits_get_errstatus(status, cause.data());
     if (m_access == Access::Create) {
-        throw Error(fmt::format("cannot write: {}", cause.data()));
+        failToWrite(cause.data());
     }
     throw InputError(fmt::format("the FITS file is truncated or damaged: {}", cause.data()));
 }

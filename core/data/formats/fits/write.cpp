@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <map>
+#include <utility>
 
 namespace faltung::fits {
 
@@ -78,7 +79,13 @@ void write(OutputFile& output, const Dataset& data, const WriteOptions& options)
         file.call(fits_write_img, codings.at(type).datatype, done + 1, count, buffer.data());
     }
     file.call(fits_write_chksum);
+    LONGLONG end = 0;
+    file.call(fits_get_hduaddrll, nullptr, nullptr, &end);
     file.close();
+    // CFITSIO does not report a failure to write its last block.
+    if (std::cmp_less(std::filesystem::file_size(output.temporaryPath()), end)) {
+        failToWrite("the file's end is missing; is the disk full?");
+    }
 }
 
 } // namespace faltung::fits

@@ -29,7 +29,7 @@ void File::check(bool succeeded) const {
         throw InputError("the TIFF is truncated or damaged: " + m_error);
     }
     if (!succeeded) {
-        throw Error("cannot write: " + m_error);
+        failToWrite(m_error);
     }
 }
 
