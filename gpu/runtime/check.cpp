@@ -6,16 +6,31 @@
 
 namespace faltung {
 
+namespace {
+
+/// Clears the error, or the next launch would be blamed for it. One from inside a kernel cannot be cleared,
+/// and fails every later call of the process.
+[[noreturn]] void fail(const std::string& message) {
+    cudaGetLastError();
+    const cudaError_t lasting = cudaFree(nullptr);
+    cudaGetLastError();
+    const bool isSticky = lasting == cudaErrorLaunchFailure || lasting == cudaErrorLaunchTimeout ||
+                          lasting == cudaErrorIllegalAddress || lasting == cudaErrorIllegalInstruction ||
+                          lasting == cudaErrorMisalignedAddress || lasting == cudaErrorECCUncorrectable;
+    throw DeviceError(isSticky ? message + " (restart Faltung to use the card again)" : message);
+}
+
+} // namespace
+
 void check(cudaError_t status, const char* action) {
     if (status == cudaSuccess) {
         return;
     }
-    // Otherwise the next launch would be blamed for this error.
-    cudaGetLastError();
     if (status == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
         throw OutOfMemory(fmt::format("the card has too little free memory to {}", action));
     }
-    throw DeviceError(fmt::format("CUDA could not {}: {}", action, cudaGetErrorString(status)));
+    fail(fmt::format("CUDA could not {}: {}", action, cudaGetErrorString(status)));
 }
 
 void check(cufftResult status, const char* action) {
@@ -25,8 +40,7 @@ void check(cufftResult status, const char* action) {
     if (status == CUFFT_ALLOC_FAILED) {
         check(cudaErrorMemoryAllocation, action);
     }
-    cudaGetLastError();
-    throw DeviceError(fmt::format("cuFFT could not {}: {}", action, nameOf(status)));
+    fail(fmt::format("cuFFT could not {}: {}", action, nameOf(status)));
 }
 
 const char* nameOf(cufftResult status) {

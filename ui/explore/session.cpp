@@ -78,10 +78,18 @@ void Session::submit() {
     }
 }
 
+bool Session::leaveCard(const QString& reason) {
+    // Another session, or this one's job before, may have met the same failure first.
+    m_engines.fallBack(reason);
+    const bool hasLeft = m_engines.engine()->info().backend == Backend::Cpu;
+    if (hasLeft) {
+        emit notice(tr("Now on the CPU, because %1. Your work is unchanged.").arg(reason));
+    }
+    return hasLeft;
+}
+
 void Session::receive(const std::shared_ptr<const Frame>& frame) {
-    if (frame->hasEngineFailed && frame->engine.backend == Backend::Cuda &&
-        m_engines.fallBack(frame->problem)) {
-        emit notice(tr("Now on the CPU, because %1. Your work is unchanged.").arg(frame->problem));
+    if (frame->hasEngineFailed && frame->engine.backend == Backend::Cuda && leaveCard(frame->problem)) {
         return;
     }
     m_canvas->setFrame(m_frame = frame);

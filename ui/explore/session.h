@@ -39,6 +39,9 @@ public:
     /// Whether the newest frame answers the last job in full.
     bool isSettled() const { return m_frame->serial == m_serial && m_frame->isSettled; }
 
+    /// After a job has failed on the card: moves to the CPU and says so, unless the user insists on the card.
+    bool leaveCard(const QString& reason);
+
 signals:
     /// The scene, the settings or the frame has changed. During a drag this comes only a few times a second,
     /// so that updating widgets does not hold up the views.

@@ -6,6 +6,7 @@
 #include "ui/files/file_job.h"
 #include "ui/files/paths.h"
 #include "ui/files/prompts.h"
+#include "ui/kit/engine_host.h"
 
 #include <QInputDialog>
 #include <complex>
@@ -32,6 +33,18 @@ double partOf(std::complex<double> bin, Component component, double faintest) {
         return std::abs(bin);
     default:
         return 20 * std::log10(std::max(std::abs(bin), faintest));
+    }
+}
+
+/// What the card has failed to compute, the CPU may.
+bool canTryAgain(Session& session, const Engine& used, const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const InputError&) {
+        // This is also how the failure of the views comes, after which the session has left the card.
+        return session.engines().engine().get() != &used;
+    } catch (const std::exception&) {
+        return used.info().backend == Backend::Cuda && session.leaveCard(messageOf(failure));
     }
 }
 
@@ -107,8 +120,13 @@ void StageSaver::save(int view, const QString& path, const WriteOptions& options
                 }
             };
         },
-        [session = &m_session](const std::exception_ptr& failure) {
-            emit session->notice(messageOf(failure));
+        [self = QPointer(this), path, options, view,
+         engine = m_session.engines().engine()](const std::exception_ptr& failure) {
+            if (self && canTryAgain(self->m_session, *engine, failure)) {
+                self->save(view, path, options);
+            } else if (self) {
+                emit self->m_session.notice(tr("Not saved. %1").arg(messageOf(failure)));
+            }
         });
 }
 

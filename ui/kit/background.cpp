@@ -28,6 +28,8 @@ void detail::runInBackground(QObject* context, std::function<void()> work,
 QString messageOf(const std::exception_ptr& failure) {
     try {
         std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return QObject::tr("not enough memory");
     } catch (const std::exception& error) {
         return QString::fromUtf8(error.what());
     }

@@ -2,6 +2,7 @@
 
 #include "core/data/job/pairing.h"
 #include "core/engine/convolve.h"
+#include "ui/kit/background.h"
 
 #include <QElapsedTimer>
 #include <QScopeGuard>
@@ -108,14 +109,14 @@ Frame Pipeline::render(const Job& job, bool isQuick) {
             m_frame.sampledError = job.scene.deconvolution ? std::nullopt : m_workbench->sampledError(32);
         }
         m_frame.statistics = m_workbench ? m_workbench->finish() : WorkbenchStatistics{};
-    } catch (const std::exception& error) {
+    } catch (const std::exception&) {
         m_workbench.reset();
         m_restorer.forgetKernel();
         m_frame.restoration.reset();
         m_readyStages = 0;
         m_frame.views = {};
         m_frame.probe.reset();
-        m_frame.problem = error.what();
+        m_frame.problem = messageOf(std::current_exception());
         m_frame.hasEngineFailed = true;
     }
     m_isUnsettled &= isQuick && !m_frame.hasEngineFailed;
