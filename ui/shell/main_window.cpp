@@ -5,6 +5,7 @@
 #include "ui/kit/look/theme.h"
 #include "ui/lab/lab_workspace.h"
 #include "ui/learn/learn_workspace.h"
+#include "ui/shell/graphics_watch.h"
 #include "ui/shell/preferences.h"
 #include "ui/shell/presentation.h"
 
@@ -54,6 +55,7 @@ MainWindow::MainWindow(EngineHost& engines, QWidget* parent)
     makeActions(engines);
     connect(m_tabs, &QTabBar::currentChanged, this, &MainWindow::bringForward);
     bringForward(0);
+    watchForLostGraphics(*this);
     resize(QSize(1366, 740).boundedTo(screen()->availableSize()));
 }
 

@@ -5,7 +5,6 @@
 #include "ui/explore/views/mark_painter.h"
 #include "ui/kit/look/theme.h"
 
-#include <QCoreApplication>
 #include <QEvent>
 #include <QOpenGLContext>
 #include <QPainter>
@@ -183,7 +182,7 @@ void Canvas::redecorate(int view) {
 }
 
 void Canvas::initializeGL() {
-    // Moving the widget to another window makes a new context, and CUDA must let go of the old one first.
+    // A lost context is replaced, as on a move to another window. CUDA must let go of the old one first.
     connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::releaseGl);
     try {
         m_renderer = std::make_unique<TileRenderer>();
@@ -278,8 +277,9 @@ void requestOpenGl() {
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
     format.setSwapInterval(0);
+    // So that a lost context can be told, and replaced. Under AA_ShareOpenGLContexts Qt would not replace it.
+    format.setOption(QSurfaceFormat::ResetNotification);
     QSurfaceFormat::setDefaultFormat(format);
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
 } // namespace faltung
