@@ -5,13 +5,25 @@
 #include <array>
 #include <fmt/format.h>
 #include <new>
+
+#ifdef _WIN32
+#define NOMINMAX
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 namespace faltung {
 
 Index physicalMemoryBytes() {
+#ifdef _WIN32
+    MEMORYSTATUSEX status{.dwLength = sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return static_cast<Index>(status.ullTotalPhys);
+#else
     return Index{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+#endif
 }
 
 std::shared_ptr<void> allocateHost(Index bytes) {
