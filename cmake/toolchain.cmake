@@ -17,8 +17,14 @@ endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${FALTUNG_WERROR})
 
 if(FALTUNG_SANITIZE)
-    add_compile_options(-fsanitize=${FALTUNG_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+    add_compile_options(-fsanitize=${FALTUNG_SANITIZE} -fno-sanitize-recover=all -g1)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${FALTUNG_SANITIZE})
+endif()
+
+# Targets choose their own level of optimisation. In a debug build this one comes last, and so wins.
+if(CMAKE_BUILD_TYPE STREQUAL Debug AND NOT MSVC)
+    string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
 endif()
 
 find_program(CCACHE ccache)

@@ -24,7 +24,7 @@ double distance(const Array& a, const Array& b) {
         if (std::isnan(a.at(i)) != std::isnan(b.at(i))) {
             return INFINITY;
         }
-        sum += std::isnan(b.at(i)) ? 0 : std::pow(a.at(i) - b.at(i), 2);
+        sum += std::isnan(b.at(i)) || a.at(i) == b.at(i) ? 0 : std::pow(a.at(i) - b.at(i), 2);
     }
     return std::sqrt(sum);
 }

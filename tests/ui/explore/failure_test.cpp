@@ -1,7 +1,5 @@
-#include "core/cpu/cpu_engine.h"
-#include "core/engine/plans/plan_runner.h"
-#include "core/engine/presenter.h"
 #include "tests/ui/explore/window_test.h"
+#include "tests/ui/support/driver/stand_in_card.h"
 
 #include "ui/explore/render/pipeline.h"
 
@@ -15,33 +13,20 @@ namespace {
 using testing::HasSubstr;
 
 /// Stands in for a card that has no interop, no room for float64, and at first none for a convolver.
-class SmallCard final : public Engine {
+class SmallCard final : public StandInCard {
 public:
-    EngineInfo info() const override {
-        return {.backend = Backend::Cuda, .library = "cuFFT", .device = "a small card"};
-    }
     std::unique_ptr<Workbench> makeWorkbench(Precision precision) override {
-        return precision == Precision::Float32 ? m_cpu->makeWorkbench(precision)
+        return precision == Precision::Float32 ? StandInCard::makeWorkbench(precision)
                                                : throw OutOfMemory("the card has too little memory");
     }
-    std::unique_ptr<Presenter> makePresenter() override { throw DeviceError("OpenGL runs on another card"); }
     std::unique_ptr<Convolver> makeConvolver(const Geometry& geometry, const Field& kernel) override {
         if (std::exchange(m_isCrowded, false)) {
             throw OutOfMemory("the card has too little memory");
         }
-        return m_cpu->makeConvolver(geometry, kernel);
-    }
-    std::unique_ptr<Deconvolver> makeDeconvolver(Method method, const Blur& blur) override {
-        return m_cpu->makeDeconvolver(method, blur);
-    }
-    std::unique_ptr<PlanRunner> makePlanRunner() override { return m_cpu->makePlanRunner(); }
-    Field halfSpectrum(const Field& signal) override { return m_cpu->halfSpectrum(signal); }
-    Field fromHalfSpectrum(const Field& half, const Index3& size) override {
-        return m_cpu->fromHalfSpectrum(half, size);
+        return StandInCard::makeConvolver(geometry, kernel);
     }
 
 private:
-    std::shared_ptr<Engine> m_cpu = makeCpuEngine();
     bool m_isCrowded = true;
 };
 

@@ -1,0 +1,163 @@
+#include "tests/ui/abuse/harness/freshness.h"
+
+#include "core/cpu/cpu_engine.h"
+#include "core/engine/convolve.h"
+#include "tests/support/arrays.h"
+#include "tests/support/direct_sum.h"
+#include "ui/explore/render/pipeline.h"
+#include "ui/kit/background.h"
+
+#include <QDir>
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+namespace faltung::test {
+
+namespace {
+
+struct Audit {
+    /// The live frame, with each picture taken anew.
+    std::shared_ptr<Frame> retaken;
+    bool hasResult = false;
+    std::vector<std::string> faults;
+
+    void require(bool isTrue, const std::string& fault) {
+        if (!isTrue) {
+            faults.push_back(fault);
+        }
+    }
+
+    void requireClose(Stage stage, const Field& got, const Field& expected, double bound) {
+        const double error = distance(got.values, expected.values);
+        require(error <= bound,
+                fmt::format("stage {} is off by {}, and {} is allowed", int(stage), error, bound));
+    }
+};
+
+std::shared_ptr<Frame> retakePictures(Pipeline& live) {
+    auto frame = std::make_shared<Frame>(live.frame());
+    for (ViewContent& view : frame->views) {
+        if (view.picture.pixels) {
+            view.picture = live.workbench()->picture(view.picture.request, {}, live.job().needsHost);
+            // Or the canvas would keep the texture that it has.
+            view.picture.version += Index{1} << 40;
+        }
+    }
+    live.workbench()->finish();
+    return frame;
+}
+
+void compareStages(Pipeline& live, Pipeline& fresh, Audit& audit) {
+    const Scene& scene = fresh.job().scene;
+    const Field signal = fresh.signalOnView();
+    const Field& kernel = fresh.composer().kernel();
+    std::vector stages{Stage::Signal, Stage::Kernel, Stage::SignalSpectrum, Stage::KernelSpectrum};
+    if (scene.deconvolution) {
+        stages.push_back(Stage::Restored);
+    } else {
+        const Options options = fresh.composer().fitted(scene.options);
+        const Field exact = convolve(*makeCpuEngine(), signal.converted(Precision::Float64), kernel, options);
+        // Interpolating with a kernel of both signs divides by almost nothing here and there.
+        const double slack = options.nanRule == NanRule::Interpolate ? 1e4 : 1;
+        // A set FFT size folds many samples into one, and repeats the outputs.
+        const double folds = options.fftSize.empty() ? 1 : double(exact.values.size());
+        audit.requireClose(Stage::Result, live.readStage(Stage::Result), exact,
+                           slack * folds * errorBound(signal, kernel));
+        stages.push_back(Stage::Product);
+    }
+    for (const Stage stage : stages) {
+        const Field expected = fresh.readStage(stage);
+        audit.requireClose(stage, live.readStage(stage), expected,
+                           5 * epsilonOf(signal.values.precision()) * norm2(expected.values));
+    }
+}
+
+/// On the worker. `wanted` has the session's state as the GUI thread knows it.
+Audit auditPipeline(Pipeline& live, const Job& wanted) {
+    Audit audit;
+    audit.require(live.job().scene == wanted.scene && live.job().engine == wanted.engine &&
+                      live.job().signalFrame == wanted.signalFrame,
+                  "the worker's last job is not the session's state");
+    if (live.frame().hasEngineFailed) {
+        audit.require(live.frame().problem.contains("memory"), live.frame().problem.toStdString());
+        return audit;
+    }
+    Pipeline fresh;
+    while (!fresh.render(wanted, false).isSettled) {
+    }
+    if (fresh.frame().hasEngineFailed) {
+        throw OutOfMemory(fresh.frame().problem.toStdString());
+    }
+    audit.require(live.frame().problem == fresh.frame().problem,
+                  fmt::format("the problem is '{}', and afresh '{}'", live.frame().problem.toStdString(),
+                              fresh.frame().problem.toStdString()));
+    audit.hasResult = audit.faults.empty() && live.frame().problem.isEmpty();
+    if (audit.hasResult) {
+        audit.require(live.frame().geometry == fresh.frame().geometry, "the geometry is an old one");
+        audit.retaken = retakePictures(live);
+        compareStages(live, fresh, audit);
+    }
+    return audit;
+}
+
+/// A picture that was mended in place keeps its old scaling, which can round a colour the other way.
+Index countDifferentPixels(const QImage& a, const QImage& b) {
+    if (a == b || a.size() != b.size()) {
+        return a == b ? 0 : Index{a.width()} * a.height();
+    }
+    Index count = 0;
+    for (Index i = 0; i < a.sizeInBytes(); ++i) {
+        count += std::abs(a.constBits()[i] - b.constBits()[i]) > 8 ? 1 : 0;
+    }
+    return divideUp(count, 3);
+}
+
+void auditCanvas(Canvas& canvas, Audit& audit) {
+    const QImage shown = canvas.grabFramebuffer();
+    if (audit.retaken) {
+        canvas.setFrame(audit.retaken);
+    }
+    canvas.redecorate();
+    const QImage redrawn = canvas.grabFramebuffer();
+    if (const Index count = countDifferentPixels(shown, redrawn); count > 0) {
+        const QString stem = QDir::temp().filePath("faltung-stale-");
+        shown.save(stem + "shown.png");
+        redrawn.save(stem + "redrawn.png");
+        audit.faults.push_back(fmt::format("{} pixels are stale; see {}*.png", count, stem.toStdString()));
+    }
+}
+
+Audit auditSession(Session& session) {
+    const Job wanted{.engine = session.engines().engine(),
+                     .scene = session.scene(),
+                     .signalFrame = session.settings().frame};
+    std::optional<Audit> audit;
+    session.worker().post(
+        [&](Pipeline& live) -> std::function<void()> {
+            return [&, found = auditPipeline(live, wanted)] { audit = found; };
+        },
+        [&](const std::exception_ptr& failure) {
+            const QString message = messageOf(failure);
+            audit.emplace().require(message.contains("memory"), message.toStdString());
+        });
+    WindowDriver::waitUntil([&] { return audit.has_value(); });
+    auditCanvas(*session.canvas(), *audit);
+    return *audit;
+}
+
+} // namespace
+
+bool expectNothingStale(WindowDriver& app) {
+    for (;;) {
+        app.settle();
+        const Index serial = app.session().serial();
+        const Audit audit = auditSession(app.session());
+        // A timer of the window's may have changed the state meanwhile.
+        if (audit.faults.empty() || app.session().serial() == serial) {
+            EXPECT_EQ(audit.faults, std::vector<std::string>());
+            return audit.hasResult;
+        }
+    }
+}
+
+} // namespace faltung::test

@@ -1,0 +1,41 @@
+#include "tests/ui/abuse/harness/unsaved_work.h"
+
+#include "tests/support/arrays.h"
+#include "tests/ui/abuse/harness/freshness.h"
+#include "ui/project/project_json.h"
+
+namespace faltung::test {
+
+UnsavedWork::UnsavedWork(Backend backend, const EngineHost::Opener& opener) : app(backend, opener) {
+    std::mt19937 random(7);
+    m_start = sceneOf(noise(Extent::of({48, 56}), Precision::Float32, random).values,
+                      Array::of({2, 3}, {1, 2, 1, 0, 3, 1}));
+    app.session().document().reset(m_start);
+    draw();
+    app.settle();
+}
+
+void UnsavedWork::draw() {
+    app.session().document().edit("Draw", [](Scene& scene) {
+        const auto row = static_cast<double>(3 * scene.signal.drawing.size() % 40);
+        scene.signal.drawing.push_back(
+            std::make_shared<Stroke>(Stroke{.points = {{3, row}, {30, row + 5}}, .size = 3, .value = 2}));
+    });
+}
+
+void UnsavedWork::deconvolve(int iterations) {
+    app.session().document().edit("Deconvolve",
+                                  [&](Scene& scene) { scene.deconvolution = {.iterations = iterations}; });
+}
+
+void UnsavedWork::expectIntact() {
+    EXPECT_TRUE(expectNothingStale(app)) << banner();
+    const Scene work = app.session().scene();
+    EXPECT_FALSE(work.signal.drawing.empty());
+    ASSERT_TRUE(files().project().saveTo(pathOf("work.faltung"))) << banner();
+    EXPECT_EQ(sceneToJson(readProject(pathOf("work.faltung").toStdString()).scene), sceneToJson(work));
+    app.session().document().undoStack()->setIndex(0);
+    EXPECT_TRUE(app.session().scene() == m_start);
+}
+
+} // namespace faltung::test
