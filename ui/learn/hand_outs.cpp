@@ -1,5 +1,6 @@
 #include "ui/learn/hand_outs.h"
 
+#include "core/data/io/output_file.h"
 #include "ui/explore/session.h"
 #include "ui/files/paths.h"
 #include "ui/files/prompts.h"
@@ -8,7 +9,6 @@
 
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QWidget>
 
 namespace faltung {
@@ -21,14 +21,16 @@ QString saveLessonCopy(const QString& lessonPath, Session& session, QWidget* hos
         return {};
     }
     QFile original(lessonPath);
-    QSaveFile copy(path);
-    if (original.open(QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly) &&
-        copy.write(original.readAll()) >= 0 && copy.commit()) {
+    try {
+        if (!original.open(QIODevice::ReadOnly)) {
+            throw Error(original.errorString().toStdString());
+        }
+        writeBytes(pathOf(path), original.readAll().toStdString());
         return path;
+    } catch (const Error& error) {
+        emit session.notice(QObject::tr("Cannot save the copy: %1.").arg(error.what()));
+        return {};
     }
-    emit session.notice(QObject::tr("Cannot save the copy: %1.")
-                            .arg(original.isOpen() ? copy.errorString() : original.errorString()));
-    return {};
 }
 
 void saveStepAsProject(const QString& title, Session& session, QWidget* host,
