@@ -145,7 +145,8 @@ void Monkey::hoverOrZoom() {
 
 void Monkey::pressKey() {
     static const QStringList keys =
-        QString("B E L R C S O H U 1 2 3 4 5 6 M = = - 0 Left Up Esc PgDown PgUp Ctrl+Return").split(' ');
+        QString("B E L R C S O H U K Space Return 1 2 3 4 5 6 M = = - 0 Left Up Esc PgDown PgUp Ctrl+Return")
+            .split(' ');
     const QString key = m_dice.oneOf(keys);
     note("press " + key);
     if (hasViews()) {
