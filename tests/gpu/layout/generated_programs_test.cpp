@@ -1,7 +1,6 @@
 #include "core/cpu/fftw_plan_runner.h"
 #include "core/layout/check.h"
 #include "core/layout/code/program.h"
-#include "core/layout/code/snippets.h"
 #include "core/layout/model/flow.h"
 #include "tests/core/layout/fixtures/setups.h"
 #include "tests/gpu/layout/cufft_fixture.h"
@@ -41,7 +40,9 @@ std::vector<Setup> runnableSetups() {
 
 /// Starting nvcc costs more than these programs do, so each gets a namespace in one executable.
 bool compileTogether(const std::vector<Setup>& setups, const QTemporaryDir& folder) {
-    std::string text = snippets::preamble;
+    // A header's first inclusion must lie outside the namespaces.
+    std::string text = generateProgram(setups.front());
+    text.erase(text.find("#define"));
     std::string calls;
     for (std::size_t i = 0; i < setups.size(); ++i) {
         text += fmt::format("namespace program{} {{\n{}}}\n", i, generateProgram(setups[i]));
