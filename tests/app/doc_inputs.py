@@ -35,7 +35,7 @@ def make_inputs(random, build):
 
     for name in ("photo.png", "photo.jpg", "photos/a.jpg", "photos/b.jpg"):
         Image.fromarray(random.integers(0, 256, (48, 64, 3), "u1")).save(name)
-    for name in ("m13.fits", "stars.fits", "night/a.fits", "night/b.fits"):
+    for name in ("m13.fits", "night/a.fits", "night/b.fits"):
         fits.writeto(name, picture)
     fits.writeto("psf.fits", spot)
     for name in ("cells/a.tif", "cells/b.tif"):
