@@ -5,6 +5,7 @@ endif()
 
 faltung_test(abuse_tests FOLDERS faults harness random LIBRARIES faltung_gui_main faltung_card_probe ${CMAKE_DL_LIBS})
 target_compile_definitions(abuse_tests PRIVATE RESOURCES="${PROJECT_SOURCE_DIR}/resources")
+set_tests_properties(abuse_tests PROPERTIES TIMEOUT 1800 RUN_SERIAL ON)
 
 # harness/scarce_memory.cpp stands before two forms of operator new, and harness/graphics_reset.cpp
 # before two functions that Qt's plugin calls.

@@ -20,16 +20,23 @@ Function* real(const char* name) {
     return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+template <class Pointer>
+Pointer extension(const char* name) {
+    return reinterpret_cast<Pointer>(
+        real<decltype(glXGetProcAddress)>("glXGetProcAddress")(reinterpret_cast<const GLubyte*>(name)));
+}
+
 GLenum resetStatus() {
+    static const auto driversStatus =
+        extension<PFNGLGETGRAPHICSRESETSTATUSARBPROC>("glGetGraphicsResetStatusARB");
     GLXContext context = real<GLXContext()>("glXGetCurrentContext")();
-    return lostContexts.contains(context) ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
+    return lostContexts.contains(context) ? GL_UNKNOWN_CONTEXT_RESET : driversStatus();
 }
 
 GLXContext createContext(Display* display, GLXFBConfig config, GLXContext shared, Bool isDirect,
                          const int* attributes) {
     constexpr int plain[]{GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3, None};
-    const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(real<decltype(glXGetProcAddress)>(
-        "glXGetProcAddress")(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
+    const auto create = extension<PFNGLXCREATECONTEXTATTRIBSARBPROC>("glXCreateContextAttribsARB");
     GLXContext context = create(display, config, shared, isDirect, isFeigningRobustness ? plain : attributes);
     lostContexts.erase(context);
     // What shares with a lost context is lost with it.

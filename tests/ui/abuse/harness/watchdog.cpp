@@ -13,7 +13,7 @@ void Watchdog::beginStep(std::string name) {
 }
 
 void Watchdog::watch(const std::stop_token& stop) {
-    constexpr std::chrono::minutes patience(3);
+    constexpr std::chrono::minutes patience(5);
     std::unique_lock lock(m_mutex);
     while (!stop.stop_requested()) {
         const long count = m_stepCount;

@@ -262,7 +262,9 @@ void Monkey::calmDown() {
         window.activateWindow();
     }
     Session& session = window.explore().session();
-    if (session.frame().geometry.fftSize.volume() > 50'000 || !session.frame().problem.isEmpty()) {
+    const Index size = std::max(session.frame().geometry.fftSize.volume(),
+                                elementCount(session.scene().signal.source.generator.shape));
+    if (size > 50'000 || !session.frame().problem.isEmpty()) {
         session.document().edit("Start anew", [&](Scene& scene) {
             scene = sceneOf(m_dice.noiseOf({40, 50}), m_dice.noiseOf({5, 4}));
         });

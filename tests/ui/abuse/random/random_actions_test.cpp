@@ -87,7 +87,7 @@ TEST_P(RandomActions, TheWindowCanCloseDuringAnyJob) {
         QCoreApplication::processEvents();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         footprints.push_back(Footprint::measure(GetParam()));
-        EXPECT_EQ(footprints.back().widgets, footprints.front().widgets);
+        EXPECT_LE(footprints.back().widgets, 2) << "Qt keeps only its desktop and a tool tip";
     }
     fmt::print("After the first window: {}\nAfter all {}: {}\n", footprints.front().describe(),
                footprints.size(), footprints.back().describe());

@@ -16,7 +16,14 @@ const char* __lsan_default_options() {
     return "print_suppressions=0";
 }
 
+/// D-Bus and Mesa each keep a few bytes to the end.
 const char* __lsan_default_suppressions() {
-    return "";
+    return "leak:libdbus-1.so\n"
+           "leak:_dri.so\n";
+}
+
+/// Keeps Mesa loaded, or its blocks could not be told from anyone else's.
+int dlclose(void* /*library*/) {
+    return 0;
 }
 }

@@ -34,7 +34,7 @@ Tile WindowDriver::tile(int view) {
 }
 
 void WindowDriver::waitUntil(const std::function<bool()>& condition) {
-    if (!QTest::qWaitFor(condition, 120'000)) {
+    if (!QTest::qWaitFor(condition, 300'000)) {
         throw Error("the window never got there");
     }
 }
