@@ -7,6 +7,8 @@
 
 namespace faltung {
 
+class Restoration;
+
 enum class Step { SignalForward, KernelForward, Multiply, Inverse, OverlapSave };
 constexpr int stepCount = 5;
 
@@ -40,8 +42,10 @@ public:
     virtual void setKernel(const Field& kernel) = 0;
     virtual void setGeometry(const Geometry& geometry) = 0;
     virtual void setExtra(const Field& field) = 0;
-    virtual void setRestoration(const Field& restored, const Field& residual) = 0;
     virtual void setWindow(const CosineWindow& window) = 0;
+
+    /// Takes the present estimate and residual of a restoration on the same engine, at the same precision.
+    virtual void setRestoration(Restoration& restoration) = 0;
 
     /// Overwrites a box of the signal.
     virtual void patchSignal(const Field& patch, const Index3& first) = 0;
@@ -57,6 +61,10 @@ public:
     /// Copies a box of a stage to the host, with all its channels. For a spectrum the box counts cells as
     /// `layout` shows them, and the values are complex.
     virtual Field read(Stage stage, const Region& cells, const SpectrumLayout& layout) = 0;
+
+    /// The sum of the 0th, 1st or 2nd powers of an input's or a guest's values in a box, in all channels and
+    /// without gaps.
+    virtual double sum(Stage stage, const Region& box, int power) = 0;
 
     /// The largest distance, at `points` scattered outputs, between the result and a direct sum in float64,
     /// as a fraction of the largest that the result could be. None if each of them covers a gap.

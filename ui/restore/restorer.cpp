@@ -24,7 +24,7 @@ bool Restorer::update(Engine& engine, Workbench& workbench, const Composer& comp
     const Options options = blurOptions(composer.fitted(scene.options));
     const Field signal = composer.signal().frame(frame);
     if (!m_restoration || options != m_options || fixedPartOf(asked) != fixedPartOf(m_asked) ||
-        (!m_hasSignal && signal.extent != m_restored.extent)) {
+        (!m_hasSignal && signal.extent != m_restoration->extent())) {
         m_hasSignal = false;
         m_restoration.emplace(engine, signal.extent, composer.kernel(), options, asked);
         m_options = options;
@@ -42,13 +42,13 @@ bool Restorer::update(Engine& engine, Workbench& workbench, const Composer& comp
         const QDeadlineTimer slice(sliceMilliseconds);
         while (m_restoration->advance(m_goal) && !slice.hasExpired()) {
         }
-        const Field residual = m_restoration->residual();
-        m_restored = m_restoration->restored();
-        workbench.setRestoration(m_restored, residual);
-        m_report.residual = totalsOf(residual, {{}, residual.extent.size}).rootMeanSquare;
+        workbench.setRestoration(*m_restoration);
+        const Region all{{}, signal.extent.size};
+        const double count = workbench.sum(Stage::Residual, all, 0);
+        m_report.residual = count > 0 ? std::sqrt(workbench.sum(Stage::Residual, all, 2) / count) : 0;
     }
     if (hasWork || scene.psfBox != m_measuredBox) {
-        measure(signal, scene.psfBox);
+        measure(workbench, scene.psfBox);
     }
     m_report.hasUnitGain = !asked.keepsGain;
     m_report.iterations = m_restoration->iterations();
@@ -56,11 +56,12 @@ bool Restorer::update(Engine& engine, Workbench& workbench, const Composer& comp
     return hasWork;
 }
 
-void Restorer::measure(const Field& signal, const Region& box) {
+void Restorer::measure(Workbench& workbench, const Region& box) {
     const auto fluxIn = [&](const Region& region) {
-        return RestorationReport::Flux{totalsOf(signal, region).flux, totalsOf(m_restored, region).flux};
+        return RestorationReport::Flux{workbench.sum(Stage::Signal, region, 1),
+                                       workbench.sum(Stage::Restored, region, 1)};
     };
-    m_report.total = fluxIn({{}, signal.extent.size});
+    m_report.total = fluxIn({{}, m_restoration->extent().size});
     m_report.inBox = fluxIn(m_measuredBox = box);
 }
 
@@ -72,9 +73,9 @@ int Restorer::stop() {
 }
 
 std::function<Dataset(const Progress&)> Restorer::planExport(const std::shared_ptr<Engine>& engine,
-                                                             const Composer& composer) const {
+                                                             const Composer& composer) {
     return [engine, signal = composer.signal(), kernel = composer.kernel(), data = composer.signalData(),
-            axes = std::string(composer.axes()), onView = m_restored, options = m_options,
+            axes = std::string(composer.axes()), onView = m_restoration->read(Outcome::Estimate), options = m_options,
             goal = m_goal](const Progress& progress) {
         return restoredDataset(
             signal.extent.frames == 1 ? onView : deconvolve(*engine, signal, kernel, options, goal, progress),

@@ -30,10 +30,10 @@ public:
     /// The work that gives all frames, with the signal's metadata, as the command does. It owns what it
     /// needs, so that it can run on another thread while the views stay live.
     std::function<Dataset(const Progress&)> planExport(const std::shared_ptr<Engine>& engine,
-                                                       const Composer& composer) const;
+                                                       const Composer& composer);
 
 private:
-    void measure(const Field& signal, const Region& box);
+    void measure(Workbench& workbench, const Region& box);
 
     std::optional<Restoration> m_restoration;
     bool m_hasSignal = false;
@@ -41,7 +41,6 @@ private:
     /// What the scene asks for, and the same but for a stop.
     Deconvolution m_asked;
     Deconvolution m_goal;
-    Field m_restored;
     Region m_measuredBox;
     RestorationReport m_report;
 };

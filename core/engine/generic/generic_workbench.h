@@ -2,6 +2,8 @@
 
 #include "core/engine/generic/pictures/photographer.h"
 #include "core/engine/generic/spot_check.h"
+#include "core/engine/generic/sum.h"
+#include "core/engine/restore/restoration.h"
 
 namespace faltung {
 
@@ -11,14 +13,34 @@ public:
     void setSignal(const Field& signal) override { m_stages.setInput(Stage::Signal, signal); }
     void setKernel(const Field& kernel) override { m_stages.setInput(Stage::Kernel, kernel); }
     void setExtra(const Field& field) override { m_stages.setInput(Stage::Extra, field); }
-    void setRestoration(const Field& restored, const Field& residual) override {
-        m_stages.setInput(Stage::Restored, restored);
-        m_stages.setInput(Stage::Residual, residual);
-    }
     void setGeometry(const Geometry& geometry) override { m_stages.setGeometry(geometry); }
     void setWindow(const CosineWindow& window) override { m_stages.setWindow(window); }
     void patchSignal(const Field& patch, const Index3& first) override { m_stages.patchSignal(patch, first); }
     void settle() override { m_stages.settle(); }
+
+    void setRestoration(Restoration& restoration) override {
+        m_device.finish();
+        restoration.write(Outcome::Estimate, m_stages.makeInput(Stage::Restored, restoration.extent()));
+        restoration.write(Outcome::Residual, m_stages.makeInput(Stage::Residual, restoration.extent()));
+    }
+
+    double sum(Stage stageName, const Region& region, int power) override {
+        const Resident<T>& stage = m_stages.get(stageName);
+        const T* values = stage.values.data();
+        const Extent extent = stage.extent;
+        const Region box = clipped(region, extent.size);
+        const bool isWhole = box.size == extent.size;
+        return sumOver(
+            m_device, m_sums, box.size.volume() * extent.channels, FALTUNG_LAMBDA(Index i) {
+                const double value =
+                    values[isWhole
+                               ? i
+                               : extent.size.offsetOf(box.first + box.size.positionOf(i / extent.channels)) *
+                                         extent.channels +
+                                     i % extent.channels];
+                return isGap(value) ? 0 : power == 0 ? 1 : power == 1 ? value : value * value;
+            });
+    }
 
     Picture picture(const PictureRequest& request, const Picture& previous, bool needsHost) override {
         return m_photographer.picture(request, previous, needsHost);
@@ -46,6 +68,7 @@ private:
     Device m_device;
     Stages<Device, T> m_stages{m_device};
     Photographer<Device, T> m_photographer{m_device, m_stages};
+    Buffer<double> m_sums;
 };
 
 } // namespace faltung

@@ -63,9 +63,15 @@ public:
         if (stage == Stage::Kernel) {
             m_kernel = field;
         }
+        m_device.upload(makeInput(stage, field.extent), field.values.values<T>().data(),
+                        field.values.bytes());
+    }
+
+    /// Returns memory for the caller to fill.
+    T* makeInput(Stage stage, const Extent& extent) {
         Resident<T>& input = at(stage);
-        input.values.assign(m_device, field.values.values<T>().data(), field.values.size());
-        input.extent = field.extent;
+        T* values = input.values.resize(m_device, extent.valuesPerFrame());
+        input.extent = extent;
         input.isFresh = true;
         m_isSettled = false;
         input.history.replace();
@@ -73,6 +79,7 @@ public:
             invalidateAfter(stage);
             m_resultSignalVersion = 0;
         }
+        return values;
     }
 
     void setGeometry(const Geometry& geometry) {

@@ -14,6 +14,10 @@ struct Blur {
     Surround surround = Surround::Open;
 };
 
+/// The estimate after the last step, and the signal less the blurred estimate. Both have the signal's gaps,
+/// except that NanRule::Interpolate leaves the estimate's values there.
+enum class Outcome { Estimate, Residual };
+
 /// Undoes one blur by one method, with all its arrays kept where the engine works. For use by one thread at
 /// a time. Most callers want Restoration.
 class Deconvolver {
@@ -26,11 +30,11 @@ public:
     /// Sets Wiener's balance, or runs one more Richardson-Lucy iteration, which ignores it.
     virtual void step(double balance) = 0;
 
-    /// The estimate after the last step, also under the signal's gaps.
-    virtual Field estimate() = 0;
+    /// Writes every `step`th value from `to` on, which lies in the engine's own memory. Waits.
+    virtual void write(Outcome outcome, void* to, Index step) = 0;
 
-    /// The signal less the blurred estimate.
-    virtual Field residual() = 0;
+    /// The same, on the host.
+    virtual Field read(Outcome outcome) = 0;
 };
 
 } // namespace faltung

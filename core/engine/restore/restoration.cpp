@@ -79,8 +79,7 @@ Field kernelToUndo(const Field& kernel, const Deconvolution& settings) {
 }
 
 Restoration::Restoration(Engine& engine, const Extent& extent, const Field& kernel, const Options& options,
-                         const Deconvolution& settings)
-    : m_nanRule(options.nanRule) {
+                         const Deconvolution& settings) {
     checkSettings(settings);
     if (kernel.extent.channels != 1 && kernel.extent.channels != extent.channels) {
         throw InputError(fmt::format("the kernel has {} channels and the signal {}; to be undone, a kernel "
@@ -126,36 +125,33 @@ bool Restoration::advance(const Deconvolution& settings) {
     return true;
 }
 
-Field Restoration::restored() {
-    return gathered(&Deconvolver::estimate, m_nanRule == NanRule::Propagate);
-}
-
-Field Restoration::residual() {
-    return gathered(&Deconvolver::residual, true);
-}
-
-Field Restoration::gathered(Field (Deconvolver::*read)(), bool keepsGaps) {
-    const Extent& extent = m_signal.extent;
-    const Precision precision = m_signal.values.precision();
-    Field all;
-    for (Index channel = 0; channel < extent.channels; ++channel) {
-        Field plane = std::invoke(read, *m_channels[channel]);
-        withScalar(precision, [&]<class T>(T) {
+Field Restoration::read(Outcome outcome) {
+    const Index channels = extent().channels;
+    if (channels == 1) {
+        return m_channels.front()->read(outcome);
+    }
+    Field all{Array::uninitialized(extent().shape(), m_signal.values.precision()), extent()};
+    for (Index channel = 0; channel < channels; ++channel) {
+        const Field plane = m_channels[channel]->read(outcome);
+        withScalar(all.values.precision(), [&]<class T>(T) {
             const T* from = plane.values.values<T>().data();
-            if (channel == 0) {
-                all = extent.channels == 1 ? std::move(plane)
-                                           : Field{Array::uninitialized(extent.shape(), precision), extent};
-            }
-            const T* signal = m_signal.values.values<T>().data() + channel;
             T* to = all.values.mutableValues<T>().data() + channel;
-            parallelFor(extent.size.volume(), 1 << 18, [&](Index begin, Index end) {
+            parallelFor(plane.values.size(), 1 << 18, [&](Index begin, Index end) {
                 for (Index i = begin; i < end; ++i) {
-                    to[i * extent.channels] = keepsGaps && isGap(signal[i * extent.channels]) ? NAN : from[i];
+                    to[i * channels] = from[i];
                 }
             });
         });
     }
     return all;
+}
+
+void Restoration::write(Outcome outcome, void* to) {
+    for (Index channel = 0; channel < extent().channels; ++channel) {
+        m_channels[channel]->write(
+            outcome, static_cast<std::byte*>(to) + channel * bytesOf(m_signal.values.precision()),
+            extent().channels);
+    }
 }
 
 Field deconvolve(Engine& engine, const Field& signal, const Field& kernel, const Options& options,
@@ -171,48 +167,12 @@ Field deconvolve(Engine& engine, const Field& signal, const Field& kernel, const
             progress((static_cast<double>(frame) + share) / static_cast<double>(frames));
         } while (restoration.advance(settings));
         if (frames > 1) {
-            restored.paste(restoration.restored(), {}, frame);
+            restored.paste(restoration.read(Outcome::Estimate), {}, frame);
         } else {
-            restored = restoration.restored();
+            restored = restoration.read(Outcome::Estimate);
         }
     }
     return restored;
-}
-
-Totals totalsOf(const Field& field, const Region& box) {
-    const Region inside = clipped(box, field.extent.size);
-    const Index channels = field.extent.channels;
-    const Index samples = inside.isEmpty() ? 0 : inside.size.volume();
-    struct Sums {
-        double values = 0;
-        double squares = 0;
-        Index count = 0;
-    };
-    // Pieces of a fixed size give the same sums on any number of threads.
-    constexpr Index piece = 1 << 16;
-    std::vector<Sums> pieces(divideUp(samples, piece));
-    withScalar(field.values.precision(), [&]<class T>(T) {
-        parallelFor(std::ssize(pieces), 1, [&](Index first, Index last) {
-            for (Index i = first * piece, run = 0; i < lesser(last * piece, samples); i += run) {
-                const Index3 at = inside.size.positionOf(i);
-                const Index start = field.extent.size.offsetOf(inside.first + at);
-                run = lesser(inside.size[2] - at[2], piece - i % piece);
-                Sums sums = pieces[i / piece];
-                for (const double value :
-                     field.values.values<T>().subspan(start * channels, run * channels)) {
-                    if (!isGap(value)) {
-                        sums = {sums.values + value, sums.squares + value * value, sums.count + 1};
-                    }
-                }
-                pieces[i / piece] = sums;
-            }
-        });
-    });
-    Sums all;
-    for (const Sums& sums : pieces) {
-        all = {all.values + sums.values, all.squares + sums.squares, all.count + sums.count};
-    }
-    return {all.values, all.count > 0 ? std::sqrt(all.squares / static_cast<double>(all.count)) : 0};
 }
 
 } // namespace faltung

@@ -28,15 +28,13 @@ public:
     bool hasReached(const Deconvolution& settings) const;
     int iterations() const { return m_iterations; }
 
-    /// Has the signal's gaps, unless the NaN rule fills them.
-    Field restored();
-    /// The signal less the blurred estimate, with the signal's gaps.
-    Field residual();
+    /// Of the signal that was last set.
+    const Extent& extent() const { return m_signal.extent; }
+    Field read(Outcome outcome);
+    /// The same into the engine's own memory, for a Workbench. Waits.
+    void write(Outcome outcome, void* to);
 
 private:
-    Field gathered(Field (Deconvolver::*read)(), bool keepsGaps);
-
-    NanRule m_nanRule;
     std::vector<std::unique_ptr<Deconvolver>> m_channels;
     Field m_signal;
     int m_iterations = 0;
@@ -46,14 +44,5 @@ private:
 /// Deconvolves each frame, at the signal's precision.
 Field deconvolve(Engine& engine, const Field& signal, const Field& kernel, const Options& options,
                  const Deconvolution& settings, const Progress& progress = ignoreProgress);
-
-/// Of the values that are not gaps, in all channels.
-struct Totals {
-    double flux = 0;
-    double rootMeanSquare = 0;
-};
-
-/// Over a box of one frame.
-Totals totalsOf(const Field& field, const Region& box);
 
 } // namespace faltung

@@ -1,6 +1,7 @@
 #include "core/engine/convolve.h"
 #include "core/engine/restore/cut_out.h"
 #include "core/engine/restore/restoration.h"
+#include "core/engine/workbench.h"
 #include "tests/support/arrays.h"
 #include "tests/support/engines.h"
 
@@ -90,10 +91,11 @@ TEST_P(Deconvolving, TheResidualIsTheSignalLessTheBlurredEstimate) {
         restoration.setSignal(signal);
         while (restoration.advance(settings)) {
         }
-        const Field blurred = convolve(*engine, restoration.restored(), kernel, {.boundary = Boundary::Wrap});
+        const Field blurred =
+            convolve(*engine, restoration.read(Outcome::Estimate), kernel, {.boundary = Boundary::Wrap});
         const Field expected =
             fieldOf(signal.extent, [&](Index i) { return signal.values.at(i) - blurred.values.at(i); });
-        EXPECT_LT(distance(restoration.residual().values, expected.values), 1e-11);
+        EXPECT_LT(distance(restoration.read(Outcome::Residual).values, expected.values), 1e-11);
     }
 }
 
@@ -107,13 +109,13 @@ TEST_P(Deconvolving, LooksAndStepsBackDoNotChangeWhereItEnds) {
         restoration.setSignal(signal);
         for (const Deconvolution& settings : {{method, 0.001, 7}, {method, 3, 2}, last}) {
             while (restoration.advance(settings)) {
-                restoration.restored();
-                restoration.residual();
+                restoration.read(Outcome::Estimate);
+                restoration.read(Outcome::Residual);
             }
         }
-        EXPECT_LT(
-            distance(restoration.restored().values, deconvolve(*engine, signal, kernel, {}, last).values),
-            1e-12);
+        EXPECT_LT(distance(restoration.read(Outcome::Estimate).values,
+                           deconvolve(*engine, signal, kernel, {}, last).values),
+                  1e-12);
     }
 }
 
@@ -157,16 +159,37 @@ TEST_P(Deconvolving, CanBeCancelled) {
         Cancelled);
 }
 
-TEST(Totals, CountTheNumbersInABox) {
-    const Field field =
-        fieldOf(Extent::of({400, 500}), [](Index i) { return i % 500 == 30 ? NAN : double(i / 500); });
-    const Totals totals = totalsOf(field, {{{0, 100, 20}}, {{1, 900, 301}}});
-    double squares = 0;
-    for (int row = 100; row < 400; ++row) {
-        squares += row * row;
+TEST_P(Deconvolving, ReachesAWorkbenchWithoutLeavingTheEngine) {
+    std::mt19937 random(8);
+    Field signal = noise(Extent::of({120, 150}, 3), Precision::Float32, random);
+    signal.values.mutableValues<float>()[3 * (150 * 40 + 50)] = NAN;
+    const Field kernel = star({7, 7}, 3, 3, 1, 1).converted(Precision::Float32);
+    for (const Method method : {Method::Wiener, Method::RichardsonLucy}) {
+        const auto bench = engine->makeWorkbench(Precision::Float32);
+        Restoration restoration(*engine, signal.extent, kernel, {}, {method});
+        restoration.setSignal(signal);
+        restoration.advance({method});
+        bench->setRestoration(restoration);
+        for (const auto& [stage, outcome] :
+             {std::pair{Stage::Restored, Outcome::Estimate}, {Stage::Residual, Outcome::Residual}}) {
+            const Field expected = restoration.read(outcome);
+            const Region all{{}, signal.extent.size};
+            EXPECT_EQ(distance(bench->read(stage, all, {}).values, expected.values), 0);
+            for (const Region& box : {all, Region{{{0, 30, 41}}, {{1, 17, 23}}}}) {
+                std::array<double, 3> sums{};
+                for (const double value : expected.cut(box).values.toVector()) {
+                    for (int power = 0; power < 3; ++power) {
+                        sums.at(power) += std::isnan(value) ? 0 : std::pow(value, power);
+                    }
+                }
+                EXPECT_EQ(sums[0], 3 * box.size.volume() - 1);
+                for (int power = 0; power < 3; ++power) {
+                    EXPECT_NEAR(bench->sum(stage, box, power), sums.at(power), 1e-7);
+                }
+            }
+        }
+        EXPECT_EQ(bench->sum(Stage::Restored, {}, 1), 0);
     }
-    EXPECT_EQ(totals.flux, 300 * 300 * 249.5);
-    EXPECT_DOUBLE_EQ(totals.rootMeanSquare, std::sqrt(squares / 300));
 }
 
 TEST(CutOut, FindsThePsfUnderSkyNoiseANeighbourAndAGap) {

@@ -133,7 +133,9 @@ void Pipeline::syncSignal() {
     const Field& signal = m_composer.signal();
     const Index frame = std::min(m_job.signalFrame, signal.extent.frames - 1);
     SceneFacts& facts = m_frame.facts;
-    const bool needsWorkbench = !m_workbench || facts.precision != signal.values.precision();
+    // A workbench holds on to the memory of the largest signal that it has seen.
+    const bool hasShrunk = signal.extent.valuesPerFrame() < m_frame.geometry.signal.valuesPerFrame() / 4;
+    const bool needsWorkbench = !m_workbench || facts.precision != signal.values.precision() || hasShrunk;
     if (needsWorkbench) {
         m_workbench.reset();
         m_isKernelResident = false;

@@ -3,6 +3,7 @@
 // A Wiener filter needs a periodic array with no gaps, and rings from any step in it. So the samples that
 // were not measured, in the padding and in the gaps, are given the values that the filter fits best.
 
+#include "core/engine/generic/sum.h"
 #include "core/engine/restore/generic/wiener_filter.h"
 #include "core/engine/restore/wiener_layout.h"
 
@@ -106,7 +107,7 @@ private:
     void misfit(Device& device, const T* values, double balance) {
         Complex<T>* bins = m_bins.resize(device, halved(m_size).volume());
         device.forward(m_size, 1, values, bins);
-        m_filter.misfit(device, bins, balance, bins, m_image.data());
+        m_filter.apply(device, Outcome::Residual, bins, balance, bins, m_image.data());
     }
 
     Index3 m_size;

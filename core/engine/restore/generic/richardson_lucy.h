@@ -1,19 +1,21 @@
 #pragma once
 
-#include "core/engine/restore/deconvolver.h"
-#include "core/engine/restore/generic/arrays.h"
+#include "core/engine/generic/pictures/summary.h"
+#include "core/engine/generic/sum.h"
+#include "core/engine/restore/generic/resident_deconvolver.h"
 
 namespace faltung {
 
 /// x ← x · Hᵀ(y / Hx) / Hᵀ1, where the ratio and the ones are zero wherever nothing was measured.
 ///
 /// In an open surround x reaches past the signal as far as the kernel does, so light from beyond the edge
-/// is put where it came from. Functions with device lambdas are public, because nvcc asks for that.
+/// is put where it came from.
 template <class Device, class T>
-class RichardsonLucy final : public Deconvolver {
+class RichardsonLucy final : public ResidentDeconvolver<Device, T> {
 public:
     explicit RichardsonLucy(const Blur& blur)
-        : m_extent(blur.geometry.signal), m_reach(m_extent), m_isOpen(blur.surround == Surround::Open),
+        : ResidentDeconvolver<Device, T>(blur.geometry), m_extent(blur.geometry.signal), m_reach(m_extent),
+          m_isOpen(blur.surround == Surround::Open),
           m_gain(checkKernel(blur.kernel, NanRule::Propagate).sum.front()) {
         const Geometry& geometry = blur.geometry;
         Options forward{.boundary = blur.surround == Surround::Wrap ? Boundary::Wrap : Boundary::Zero,
@@ -37,7 +39,7 @@ public:
     void setSignal(const Field& signal) override {
         Device& device = backward().device();
         const Index count = m_extent.size.volume();
-        const T* y = m_signal.assign(device, signal.values.values<T>().data(), count);
+        const T* y = this->hold(signal);
         const Summary<double> summary = m_surveyor.survey(device, y, count);
         // The method takes no negative values, and to clip them would add flux. All are lifted instead.
         const T lift = m_lift = static_cast<T>(summary.isEmpty() ? 0 : greater(-summary.low, 0.0));
@@ -60,7 +62,7 @@ public:
     /// it, which is the textbook's rule and scikit-image's.
     void weigh() {
         Device& device = backward().device();
-        const T* y = m_signal.data();
+        const T* y = this->signal();
         T* marks = m_ratio.data();
         T* weights = m_weights.resize(device, m_reach.size.volume());
         const bool isOpen = m_isOpen;
@@ -76,7 +78,7 @@ public:
 
     /// The two convolvers have a queue each, so one finishes before the other starts.
     void step(double /*balance*/) override {
-        const T* y = m_signal.data();
+        const T* y = this->signal();
         const T* weights = m_weights.data();
         T* x = m_estimate.data();
         T* ratio = m_ratio.data();
@@ -105,24 +107,25 @@ public:
         backward().device().finish();
     }
 
-    Field estimate() override {
+    void write(Outcome outcome, void* to, Index step) override {
         const T* x = m_estimate.data();
-        const Index3 reach = m_reach.size;
-        const Index3 margin = m_margin;
-        const auto lift = static_cast<T>(m_lift / m_gain);
-        return collect(
-            forward().device(), m_ratio, m_extent,
-            FALTUNG_LAMBDA(Index3 at) { return x[reach.offsetOf(at + margin)] - lift; });
-    }
-
-    Field residual() override {
-        const T* y = m_signal.data();
-        const T* blurred = m_ratio.data();
+        if (outcome == Outcome::Estimate) {
+            const Index3 reach = m_reach.size;
+            const Index3 margin = m_margin;
+            const auto lift = static_cast<T>(m_lift / m_gain);
+            this->writeEach(
+                outcome, to, step,
+                FALTUNG_LAMBDA(Index3 at) { return x[reach.offsetOf(at + margin)] - lift; });
+            return;
+        }
+        const T* y = this->signal();
+        T* blurred = m_ratio.data();
         const Index3 size = m_extent.size;
         const T lift = m_lift;
-        forward().start(m_estimate.data(), m_ratio.data(), 1);
-        return collect(
-            forward().device(), m_ratio, m_extent,
+        forward().start(x, blurred, 1);
+        forward().device().finish();
+        this->writeEach(
+            outcome, to, step,
             FALTUNG_LAMBDA(Index3 at) { return y[size.offsetOf(at)] + lift - blurred[size.offsetOf(at)]; });
     }
 
@@ -131,6 +134,7 @@ private:
 
     Operator& forward() { return static_cast<Operator&>(*m_forward); }
     Operator& backward() { return static_cast<Operator&>(*m_backward); }
+    Device& device() override { return backward().device(); }
 
     Extent m_extent;
     /// The estimate's extent, and where the signal lies in it.
@@ -143,7 +147,6 @@ private:
     T m_floor = 0;
     std::unique_ptr<Convolver> m_forward;
     std::unique_ptr<Convolver> m_backward;
-    Buffer<T> m_signal;
     Buffer<T> m_estimate;
     Buffer<T> m_weights;
     Buffer<T> m_ratio;

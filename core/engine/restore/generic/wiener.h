@@ -1,17 +1,22 @@
 #pragma once
 
+#include "core/engine/generic/pictures/summary.h"
 #include "core/engine/restore/generic/completion.h"
+#include "core/engine/restore/generic/resident_deconvolver.h"
 
 namespace faltung {
 
+FALTUNG_HD bool isWithin(const Index3& position, const Index3& size) {
+    return position[0] < size[0] && position[1] < size[1] && position[2] < size[2];
+}
+
 /// Keeps the completed signal's spectrum, so that another balance costs one product and one C2R.
-/// Functions with device lambdas are public, because nvcc asks for that.
 template <class Device, class T>
-class Wiener final : public Deconvolver {
+class Wiener final : public ResidentDeconvolver<Device, T> {
 public:
     explicit Wiener(const Blur& blur)
-        : m_geometry(blur.geometry), m_layout(layOutWiener(blur.geometry, blur.surround)),
-          m_isOpen(blur.surround == Surround::Open),
+        : ResidentDeconvolver<Device, T>(blur.geometry), m_geometry(blur.geometry),
+          m_layout(layOutWiener(blur.geometry, blur.surround)), m_isOpen(blur.surround == Surround::Open),
           m_gain(checkKernel(blur.kernel, NanRule::Propagate).absoluteSum.front()) {
         const Index3& size = m_layout.size;
         m_kernel.assign(m_device, blur.kernel.values.values<T>().data(), blur.kernel.values.size());
@@ -22,7 +27,7 @@ public:
     void setSignal(const Field& signal) override {
         const Index3 size = m_layout.size;
         const Index3 inner = m_geometry.signal.size;
-        const T* y = onDevice(m_device, m_input, signal.values.values<T>().data(), inner.volume());
+        const T* y = this->hold(signal);
         const bool hasGaps = m_surveyor.survey(m_device, y, inner.volume()).hasGaps;
         T* padded = m_padded.data();
         if (size != inner && (hasGaps || !m_isOpen)) {
@@ -113,22 +118,12 @@ public:
 
     void step(double balance) override { m_balance = balance; }
 
-    Field estimate() override {
-        m_filter.restore(m_device, m_signalBins.data(), m_balance, work(), m_padded.data());
-        return cropped();
-    }
-
-    Field residual() override {
-        m_filter.misfit(m_device, m_signalBins.data(), m_balance, work(), m_padded.data());
-        return cropped();
-    }
-
-    Field cropped() {
-        const T* padded = m_padded.data();
+    void write(Outcome outcome, void* to, Index step) override {
         const Index3 size = m_layout.size;
-        return collect(
-            m_device, m_input, m_geometry.signal,
-            FALTUNG_LAMBDA(Index3 at) { return padded[size.offsetOf(at)]; });
+        T* padded = m_padded.data();
+        m_filter.apply(m_device, outcome, m_signalBins.data(), m_balance,
+                       m_work.resize(m_device, halved(size).volume()), padded);
+        this->writeEach(outcome, to, step, FALTUNG_LAMBDA(Index3 at) { return padded[size.offsetOf(at)]; });
     }
 
 private:
@@ -137,7 +132,7 @@ private:
             .descend(m_device, values, isFree, WienerLayout::completionBalance * m_gain * m_gain);
     }
 
-    Complex<T>* work() { return m_work.resize(m_device, halved(m_layout.size).volume()); }
+    Device& device() override { return m_device; }
 
     Device m_device;
     Geometry m_geometry;
@@ -147,7 +142,6 @@ private:
     double m_balance = 0;
     WienerFilter<Device, T> m_filter;
     Buffer<T> m_kernel;
-    Buffer<T> m_input;
     Buffer<T> m_padded;
     Buffer<Complex<T>> m_signalBins;
     Buffer<Complex<T>> m_work;

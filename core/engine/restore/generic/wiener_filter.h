@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine/restore/generic/arrays.h"
+#include "core/engine/generic/passes.h"
+#include "core/engine/restore/deconvolver.h"
 
 #include <numbers>
 
@@ -27,18 +28,10 @@ public:
         }
     }
 
-    /// The estimate, whose spectrum is Y · conj(H) / (|H|² + balance · L²). `work` may be `signal`.
-    void restore(Device& device, const Complex<T>* signal, double balance, Complex<T>* work, T* out) {
-        apply(device, signal, balance, work, out, false);
-    }
-
-    /// The signal less the blurred estimate: Y · balance · L² over the same.
-    void misfit(Device& device, const Complex<T>* signal, double balance, Complex<T>* work, T* out) {
-        apply(device, signal, balance, work, out, true);
-    }
-
-    void apply(Device& device, const Complex<T>* signal, double balance, Complex<T>* work, T* out,
-               bool isMisfit) {
+    /// The estimate's spectrum is Y · conj(H) / (|H|² + balance · L²), and the residual's Y · balance · L²
+    /// over the same. `work` may be `signal`.
+    void apply(Device& device, Outcome outcome, const Complex<T>* signal, double balance, Complex<T>* work,
+               T* out) {
         const Index3 half = halved(m_size);
         const Complex<T>* kernel = m_kernel.data();
         const T* terms = m_laplacian.data();
@@ -46,7 +39,7 @@ public:
         const auto weight = static_cast<T>(balance);
         const T least = std::numeric_limits<T>::min();
         // Weights in place of a branch, which would keep the loop from being vectorised.
-        const T ofKernel = isMisfit ? 0 : 1;
+        const T ofKernel = outcome == Outcome::Estimate ? 1 : 0;
         const T ofPenalty = 1 - ofKernel;
         device.forEach(
             1, half, FALTUNG_LAMBDA(Index, Index3 bin) {

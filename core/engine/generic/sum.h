@@ -1,10 +1,8 @@
 #pragma once
 
-// What both methods do with whole arrays on the device.
+#include "core/engine/generic/device.h"
 
-#include "core/engine/generic/pictures/summary.h"
-#include "core/engine/generic/resident_convolver.h"
-
+#include <algorithm>
 #include <numeric>
 
 namespace faltung {
@@ -43,24 +41,6 @@ double sumOver(Device& device, Buffer<double>& scratch, Index count, Read read) 
         each);
     const std::vector<double> partial = scratch.toVector(device, pieces);
     return std::accumulate(partial.begin(), partial.end(), 0.0);
-}
-
-/// A host array of `extent` that holds `value(position)`. Waits.
-template <class T, class Device, class Value>
-Field collect(Device& device, Buffer<T>& scratch, const Extent& extent, Value value) {
-    Field field{Array::uninitialized(extent.shape(), precisionOf<T>), extent};
-    const Index3 size = extent.size;
-    T* host = field.values.mutableValues<T>().data();
-    T* values = Device::isHost ? host : scratch.resize(device, size.volume());
-    device.forEach(1, size, FALTUNG_LAMBDA(Index, Index3 at) { values[size.offsetOf(at)] = value(at); });
-    if constexpr (!Device::isHost) {
-        device.download(host, values, field.values.bytes());
-    }
-    return field;
-}
-
-FALTUNG_HD bool isWithin(const Index3& position, const Index3& size) {
-    return position[0] < size[0] && position[1] < size[1] && position[2] < size[2];
 }
 
 } // namespace faltung
