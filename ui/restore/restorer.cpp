@@ -75,8 +75,8 @@ int Restorer::stop() {
 std::function<Dataset(const Progress&)> Restorer::planExport(const std::shared_ptr<Engine>& engine,
                                                              const Composer& composer) {
     return [engine, signal = composer.signal(), kernel = composer.kernel(), data = composer.signalData(),
-            axes = std::string(composer.axes()), onView = m_restoration->read(Outcome::Estimate), options = m_options,
-            goal = m_goal](const Progress& progress) {
+            axes = std::string(composer.axes()), onView = m_restoration->read(Outcome::Estimate),
+            options = m_options, goal = m_goal](const Progress& progress) {
         return restoredDataset(
             signal.extent.frames == 1 ? onView : deconvolve(*engine, signal, kernel, options, goal, progress),
             data, axes);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/generic/pictures/photographer.h"
-#include "core/engine/generic/spot_check.h"
+#include "core/engine/generic/stages/spot_check.h"
 #include "core/engine/generic/sum.h"
 #include "core/engine/restore/restoration.h"
 

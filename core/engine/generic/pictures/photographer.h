@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/engine/generic/pictures/sampling.h"
-#include "core/engine/generic/stages.h"
+#include "core/engine/generic/stages/stages.h"
 
 #include <cstring>
 #include <limits>

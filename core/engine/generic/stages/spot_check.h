@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/generic/stages.h"
+#include "core/engine/generic/stages/stages.h"
 
 #include <numeric>
 

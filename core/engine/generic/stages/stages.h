@@ -1,54 +1,11 @@
 #pragma once
 
-#include "core/engine/generic/history.h"
-#include "core/engine/generic/patcher.h"
-#include "core/engine/generic/pictures/summary.h"
 #include "core/engine/generic/resident_convolver.h"
-#include "core/engine/workbench.h"
-
-#include <numbers>
+#include "core/engine/generic/stages/patcher.h"
+#include "core/engine/generic/stages/resident.h"
+#include "core/engine/generic/stages/windowing.h"
 
 namespace faltung {
-
-/// A stage as it lies in the device's memory. A spectrum's scalars are complex, and only its half is there.
-template <class T>
-struct Resident {
-    Buffer<T> values;
-    Extent extent;
-    /// Whether each channel is a plane of its own; otherwise they are interleaved.
-    bool isPlanar = false;
-    bool isFresh = false;
-    History history;
-    Summary<double> summary;
-    Index summaryVersion = 0;
-    /// The summary has only been widened since it was last taken over the whole array.
-    bool isSummaryLoose = false;
-
-    Complex<T>* bins() const { return reinterpret_cast<Complex<T>*>(values.data()); }
-};
-
-/// Where item `i` lies when runs of 64 stand `spread` times their length apart.
-FALTUNG_HD Index inSpreadRuns(Index i, Index spread) {
-    return (i >> 6) * 64 * spread + (i & 63);
-}
-
-struct UnderWindow {
-    CosineWindow window;
-    Index3 size;
-
-    template <class T>
-    FALTUNG_HD T operator()(T value, const Index3& position) const {
-        T weighted = WithoutGaps{}(value, position);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (size[axis] > 1) {
-                const double* a = window.weights;
-                const T c = std::cos(T(2 * std::numbers::pi) * T(position[axis]) / T(size[axis]));
-                weighted *= T(a[0]) - T(a[1]) * c + T(a[2]) * (2 * c * c - 1) - T(a[3]) * (4 * c * c - 3) * c;
-            }
-        }
-        return weighted;
-    }
-};
 
 /// The dependency graph of the convolution theorem: each stage is computed when it is first needed.
 template <class Device, class T>
@@ -141,50 +98,10 @@ public:
         return resident;
     }
 
-    /// Of a spectrum, the squared magnitudes.
     const Summary<double>& summaryOf(Stage stage) {
-        Resident<T>& resident = get(stage);
-        const std::optional<Region> changed = resident.history.changedSince(resident.summaryVersion);
-        const Extent extent = resident.extent;
-        const T* values = resident.values.data();
-        if (changed && changed->isEmpty()) {
-            return resident.summary;
-        }
-        const Index count =
-            (isSpectrum(stage) ? halved(extent.size) : extent.size).volume() * extent.channels;
-        // In mid-stroke, one run of values in 32 tells whether the range of a large computed stage has grown.
-        const bool isSampled = !m_isSettled && !changed && count > 1 << 21 && resident.summaryVersion != 0 &&
-                               stage != Stage::Signal && stage != Stage::Kernel && stage != Stage::Extra;
-        const Index spread = isSampled ? 32 : 1;
-        const Index visited = isSampled ? count / (64 * spread) * 64 : count;
-        Summary<double> found;
-        if (isSpectrum(stage)) {
-            const Complex<T>* bins = resident.bins();
-            found = m_surveyor.survey(
-                m_device, 1, visited,
-                FALTUNG_LAMBDA(Index, Index i) { return powerOf(bins[inSpreadRuns(i, spread)]); });
-        } else if (isSampled) {
-            found = m_surveyor.survey(
-                m_device, 1, visited,
-                FALTUNG_LAMBDA(Index, Index i) { return values[inSpreadRuns(i, spread)]; });
-        } else if (changed) {
-            const Region box = *changed;
-            found = m_surveyor.survey(
-                m_device, box.size[0] * box.size[1], box.size[2] * extent.channels,
-                FALTUNG_LAMBDA(Index row, Index i) {
-                    const Index3 rowStart = box.first + Index3{{row / box.size[1], row % box.size[1], 0}};
-                    return values[extent.size.offsetOf(rowStart) * extent.channels + i];
-                });
-        } else {
-            found = m_surveyor.survey(m_device, values, count);
-        }
-        resident.isSummaryLoose = changed || isSampled;
-        if (resident.isSummaryLoose) {
-            found.merge(resident.summary);
-        }
-        resident.summary = found;
-        resident.summaryVersion = resident.history.version();
-        return resident.summary;
+        // The inputs' summaries say whether there are gaps, and so have to see every value.
+        const bool isInput = stage == Stage::Signal || stage == Stage::Kernel || stage == Stage::Extra;
+        return summarise(m_device, m_surveyor, get(stage), isSpectrum(stage), !m_isSettled && !isInput);
     }
 
     template <class Work>
