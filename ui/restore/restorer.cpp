@@ -74,6 +74,9 @@ int Restorer::stop() {
 
 std::function<Dataset(const Progress&)> Restorer::planExport(const std::shared_ptr<Engine>& engine,
                                                              const Composer& composer) {
+    if (!m_restoration) {
+        throw InputError("the deconvolution was turned off before it could be saved");
+    }
     return [engine, signal = composer.signal(), kernel = composer.kernel(), data = composer.signalData(),
             axes = std::string(composer.axes()), onView = m_restoration->read(Outcome::Estimate),
             options = m_options, goal = m_goal](const Progress& progress) {
