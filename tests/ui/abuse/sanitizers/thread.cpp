@@ -19,7 +19,11 @@ extern "C" const char* __tsan_default_suppressions() {
            "called_from_lib:libQt6Gui.so\n"
            "called_from_lib:libQt6XcbQpa.so\n"
            "called_from_lib:libxcb.so\n"
-           "called_from_lib:libglib-2.0.so\n";
+           "called_from_lib:libglib-2.0.so\n"
+           "mutex:libX11.so\n"
+           "mutex:libGLX_mesa.so\n"
+           "race:_dri.so\n"
+           "deadlock:_dri.so\n";
 }
 
 namespace faltung {
@@ -72,6 +76,8 @@ private:
         auto* self = static_cast<PostedCall*>(base);
         if (operation == Call) {
             self->m_call->call(receiver, arguments);
+            // The sender may be the one to destroy the call, which Qt's count of references puts after this.
+            __tsan_release(base);
         } else if (operation == Destroy) {
             self->m_call->destroyIfLastRef();
             delete self;
