@@ -8,7 +8,7 @@ import numpy as np
 from cases import print_header, print_row, rounded
 from command import run
 
-PICTURES = ((16, 16), (2000, 2100), (6300, 6667))
+PICTURES = ((16, 16), (2000, 2100), (6300, 6720))
 CURVES = ((256,), (4_200_000,), (42_000_000,))
 VOLUMES = ((8, 8, 8), (140, 150, 200), (300, 350, 400))
 BLUR = "convolve {} gaussian:sigma=3"

@@ -11,6 +11,8 @@
 #include <QPixmapCache>
 #include <QSvgRenderer>
 
+#include <map>
+
 namespace faltung {
 
 namespace {
@@ -34,17 +36,16 @@ public:
                               : state == QIcon::On    ? theme().accent
                                                       : theme().text;
         const QSize size = rect.size() * painter->device()->devicePixelRatioF();
-        const QString key = QString("%1 %2 %3").arg(m_path, colour.name()).arg(size.width());
-        QPixmap picture(size);
-        if (!QPixmapCache::find(key, &picture)) {
+        static std::map<std::tuple<QString, QRgb, int>, QImage> drawn;
+        QImage& picture = drawn[{m_path, colour.rgba(), size.width()}];
+        if (picture.isNull()) {
+            picture = QImage(size, QImage::Format_ARGB32_Premultiplied);
             picture.fill(Qt::transparent);
             QPainter drawing(&picture);
             QSvgRenderer(readResource(m_path).replace("currentColor", colour.name().toLatin1()))
                 .render(&drawing);
-            drawing.end();
-            QPixmapCache::insert(key, picture);
         }
-        painter->drawPixmap(rect, picture);
+        painter->drawImage(rect, picture);
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
@@ -145,6 +146,8 @@ void applyTheme(const Theme& chosen) {
     QFont font = systemFont;
     font.setPointSizeF(std::min(systemFont.pointSizeF(), 9.5) * chosen.magnification);
     QApplication::setStyle("Fusion");
+    // The style caches what it draws under keys that are new for each widget, and Qt 6.4 never frees a key.
+    QPixmapCache::setCacheLimit(0);
     QApplication::setFont(font);
     QApplication::setPalette(paletteOf(chosen));
 
