@@ -154,6 +154,20 @@ TEST_P(LiveStages, TenThousandStrokesLeaveNoResidue) {
     expectFreshResult();
 }
 
+TEST_P(LiveStages, AnErasedHotPixelLeavesNoRoundingBehind) {
+    Field hot = noise(Extent::of({300, 300}), Precision::Float32, random);
+    hot.values.mutableValues<float>()[301 * 150] = 1e7;
+    load(hot, noise(Extent::of({5, 5}), Precision::Float32, random));
+    expectFreshResult();
+    const Field patch = Field::zeros(Extent::of({1, 1}), Precision::Float32);
+    signal.paste(patch, {{0, 150, 150}});
+    bench->patchSignal(patch, {{0, 150, 150}});
+    read(Stage::Result);
+    ASSERT_EQ(runs(Step::OverlapSave), 1);
+    bench->settle();
+    expectFreshResult();
+}
+
 TEST_P(LiveStages, PaintingOverTheLastGapClearsItsNans) {
     Field holed = noise(Extent::of({300, 300}), Precision::Float32, random);
     holed.values.mutableValues<float>()[301 * 150] = NAN;

@@ -5,6 +5,8 @@
 #include "core/engine/generic/stages/resident.h"
 #include "core/engine/generic/stages/windowing.h"
 
+#include <utility>
+
 namespace faltung {
 
 /// The dependency graph of the convolution theorem: each stage is computed when it is first needed.
@@ -81,6 +83,11 @@ public:
 
     void settle() {
         m_isSettled = true;
+        // Outside its patches, a result still holds the rounding of values that may since have been erased.
+        if (std::exchange(m_isResultPatched, false)) {
+            at(Stage::Result).isFresh = at(Stage::Difference).isFresh = false;
+            m_resultSignalVersion = 0;
+        }
         for (Resident<T>& stage : m_stages) {
             if (stage.isSummaryLoose) {
                 stage.summaryVersion = 0;
@@ -211,6 +218,7 @@ private:
     /// C2R is the way where its spectra are at hand or cost next to nothing. Otherwise nobody is looking at
     /// them, and the result comes the quickest way.
     void computeResult(const T* signal, T* result) {
+        m_isResultPatched = false;
         const bool hasSpectra = at(Stage::SignalSpectrum).isFresh && at(Stage::KernelSpectrum).isFresh;
         if (hasSpectra || m_geometry.isWhole || !areTransformsSlow(m_geometry)) {
             computeInverse(paddedScratch(), [&] { crop(m_device, m_geometry, m_padded.data(), result); });
@@ -258,6 +266,7 @@ private:
                                 *outputs, at(Stage::Result).values.data());
         });
         at(Stage::Result).history.patch(*outputs);
+        m_isResultPatched = true;
         m_resultSignalVersion = signal.history.version();
         return true;
     }
@@ -270,6 +279,7 @@ private:
     std::array<Resident<T>, stageCount> m_stages;
     /// The signal that the result was computed from, while nothing else has changed.
     Index m_resultSignalVersion = 0;
+    bool m_isResultPatched = false;
     /// No input has changed since settle().
     bool m_isSettled = false;
     Buffer<T> m_padded;

@@ -61,8 +61,14 @@ void compareStages(Pipeline& live, Pipeline& fresh, Audit& audit) {
         const double slack = options.nanRule == NanRule::Interpolate ? 1e4 : 1;
         // A set FFT size folds many samples into one, and repeats the outputs.
         const double folds = options.fftSize.empty() ? 1 : double(exact.values.size());
+        // The bound is in terms of the signal with its border, which under a long kernel holds it many times.
+        const double copies =
+            options.boundary == Boundary::Zero
+                ? 1
+                : double(fresh.frame().geometry.fftSize.volume()) / double(signal.extent.size.volume());
         audit.requireClose(Stage::Result, live.readStage(Stage::Result), exact,
-                           slack * folds * errorBound(signal, kernel));
+                           slack * folds * std::sqrt(copies) * errorBound(signal, kernel));
+        audit.require(audit.faults.empty(), "in " + Problem{signal, kernel, options}.describe());
         stages.push_back(Stage::Product);
     }
     for (const Stage stage : stages) {
