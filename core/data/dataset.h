@@ -42,7 +42,7 @@ struct Dataset {
     std::vector<std::string> fitsHeader;
 };
 
-/// A field of one frame with its axes lettered, and a channel axis only where it has several. Shares its memory.
+/// A field of one frame with its axes lettered, and a channel axis only for several. Shares its memory.
 Dataset toDataset(const Field& field, std::string name = {});
 
 /// The scale of an axis, also where the dataset has none.
