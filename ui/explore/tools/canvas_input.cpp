@@ -123,10 +123,9 @@ void CanvasInput::hover(const Tile* tile, QPointF position) {
 bool CanvasInput::pressKey(const QKeyEvent& event) {
     const Tile* tile = m_canvas.tileOf(m_views.settings().activeView);
     const int key = event.key();
-    const QPointF direction((key == Qt::Key_Left) - (key == Qt::Key_Right),
-                            (key == Qt::Key_Up) - (key == Qt::Key_Down));
+    const QPointF direction = directionOfArrow(key);
     if (tile != nullptr && !direction.isNull()) {
-        moveView(m_views, *tile, tile->area.center(), 1, direction * tile->area.width() / 8);
+        moveView(m_views, *tile, tile->area.center(), 1, -direction * tile->area.width() / 8);
     } else if (key == Qt::Key_Escape) {
         m_views.edit([](ViewSettings& settings) { settings.isMaximised = false; });
     } else {

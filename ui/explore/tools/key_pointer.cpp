@@ -95,8 +95,7 @@ void KeyPointer::putAway() {
 
 bool KeyPointer::pressKey(const QKeyEvent& event) {
     const int key = event.key();
-    const QPointF direction((key == Qt::Key_Right) - (key == Qt::Key_Left),
-                            (key == Qt::Key_Down) - (key == Qt::Key_Up));
+    const QPointF direction = directionOfArrow(key);
     if (!direction.isNull()) {
         step(direction, event.modifiers().testFlag(Qt::ShiftModifier));
     } else if (key == Qt::Key_Space) {

@@ -45,4 +45,9 @@ void WipeTool::move(const Pointer& pointer) {
     m_views.edit([&](ViewSettings& settings) { settings.wipe = std::clamp(wipe, 0.0, 1.0); });
 }
 
+QPointF directionOfArrow(int key) {
+    return QPoint((key == Qt::Key_Right) - (key == Qt::Key_Left),
+                  (key == Qt::Key_Down) - (key == Qt::Key_Up));
+}
+
 } // namespace faltung

@@ -37,4 +37,7 @@ private:
     ViewModel& m_views;
 };
 
+/// One step on the screen the way that an arrow key points; null for any other key.
+QPointF directionOfArrow(int key);
+
 } // namespace faltung
