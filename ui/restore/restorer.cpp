@@ -77,12 +77,13 @@ std::function<Dataset(const Progress&)> Restorer::planExport(const std::shared_p
     if (!m_restoration) {
         throw InputError("the deconvolution was turned off before it could be saved");
     }
+    const bool hasOneFrame = composer.signal().extent.frames == 1;
+    const Field onView = hasOneFrame ? m_restoration->read(Outcome::Estimate) : Field{};
     return [engine, signal = composer.signal(), kernel = composer.kernel(), data = composer.signalData(),
-            axes = std::string(composer.axes()), onView = m_restoration->read(Outcome::Estimate),
-            options = m_options, goal = m_goal](const Progress& progress) {
+            axes = std::string(composer.axes()), hasOneFrame, onView, options = m_options,
+            goal = m_goal](const Progress& progress) {
         return restoredDataset(
-            signal.extent.frames == 1 ? onView : deconvolve(*engine, signal, kernel, options, goal, progress),
-            data, axes);
+            hasOneFrame ? onView : deconvolve(*engine, signal, kernel, options, goal, progress), data, axes);
     };
 }
 
